@@ -12,7 +12,7 @@ from wuglab.corpora.spec import DataSpec
 from wuglab.models.maxent.learner import MaxentLearner
 from wuglab.models.maxent.model import Maxent
 from wuglab.models.maxent.settings import MaxentSettings
-from wuglab.workflows.task import lexicon_of
+from wuglab.workflows.workflow import lexicon_of
 
 SCORED, SCORED_LENGTH = 100_000, 8
 EXTERNAL = [

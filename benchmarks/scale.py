@@ -17,10 +17,10 @@ from wuglab.storage import enrol, studies
 from wuglab.storage.records import Curve, Outcome
 from wuglab.storage.workspace import Workspace
 from wuglab.workflows.mirroring.process import MirrorProcess
-from wuglab.workflows.plan import plan_study
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.study_file import read_study
-from wuglab.workflows.trial_job import TrialJob
+from wuglab.workflows.planning.plan import plan_study
+from wuglab.workflows.planning.study_file import read_study
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.running.job import TrialJob, job_at
 
 TRIALS, MIRRORED = 2000, 100
 
@@ -67,13 +67,15 @@ def _replayed(folder: Path) -> list[tuple[str, str]]:
         )
 
     plan, key = enrolled("all", TRIALS)
-    work = plan.job(0).start()
+    work = job_at(plan, 0).start()
     while not work.done:
         work.advance()
     outcome.write_bytes(pickle.dumps(work.finish()))
     places, started = enrol.unfinished_of(ledger, key), perf_counter()
     with Execution(workers=2).pool(TRIALS, memory) as pool:
-        Scheduler(ledger, pool, lambda t: Replay(plan.job(places[t]), outcome), memory).run(places)
+        Scheduler(ledger, pool, lambda t: Replay(job_at(plan, places[t]), outcome), memory).run(
+            places
+        )
     each = (perf_counter() - started) / TRIALS
     stored = (folder / "ledger.db").stat().st_size / TRIALS
 

@@ -25,3 +25,14 @@ def _value(text: str) -> Any:
         return tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
         return text
+
+
+def data_settings(assignments: list[str] | None) -> dict[str, Any]:
+    """Parse `--set` as keys of a dataset. `columns.form=Wort` sets one key of `columns`."""
+    settings = parse_assignments(assignments or [])
+    nested = {key: value for key, value in settings.items() if "." not in key}
+    for key, value in settings.items():
+        table, dot, inner = key.partition(".")
+        if dot and isinstance(nested.setdefault(table, {}), dict):
+            nested[table][inner.strip('"')] = value
+    return nested

@@ -56,8 +56,8 @@ def _mirror(workspace: "Workspace", name: str | None, *, unless_current: bool) -
     """Each study's experiment, the newest first."""
     from wuglab.cli.progress import Display
     from wuglab.workflows.mirroring.process import MirrorProcess
-    from wuglab.workflows.results import all_records, record_named
-    from wuglab.workflows.study_metrics import measured
+    from wuglab.workflows.results.study_metrics import measured
+    from wuglab.workflows.results.tables import all_records, record_named
 
     experiments = {}
     with Display() as display:

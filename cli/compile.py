@@ -84,7 +84,7 @@ def compile_grammar(
 
 def _read_forms(path: Path, features: "Features", max_length: int) -> list["Form"]:
     from wuglab.corpora.notes import listed
-    from wuglab.corpora.segmenter import Segmenter
+    from wuglab.corpora.symbols.segmenter import Segmenter
     from wuglab.corpora.words import read_words
 
     segmenter, problems, forms = Segmenter("spaces", features.segments), Problems(), {}

@@ -8,7 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
+from wuglab.cli.annotate import annotate
+
 app = typer.Typer(help="List, inspect and download datasets.", no_args_is_help=True)
+app.command()(annotate)
 
 _WIDTH = 100
 _LABEL = 14
@@ -48,12 +51,12 @@ def show(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Show how a dataset is read: its columns, counts and symbols, and what was skipped."""
-    from wuglab.cli.assignments import parse_assignments
+    from wuglab.cli.assignments import data_settings
     from wuglab.corpora.source import open_source
     from wuglab.corpora.spec import DataSpec
     from wuglab.corpora.summary import summarise
 
-    settings = _nested(parse_assignments(assignments or []))
+    settings = data_settings(assignments)
     summary = summarise(open_source(DataSpec.parse({**settings, "path": dataset}), Path()))
     typer.echo(json.dumps(summary, indent=2) if as_json else "\n".join(_described(summary)))
 
@@ -72,16 +75,6 @@ def fetch(
     listing = downloads.fetch(name, base_url).listing
     typer.echo(f"{name}: {listing.summary}\n{_indented(listing.notice)}")
     typer.echo(f'It is in {downloads.cache_folder()}. Use it with datasets = ["{name}"].', err=True)
-
-
-def _nested(settings: dict[str, Any]) -> dict[str, Any]:
-    """`columns.form=Wort` sets one key of the table `columns`."""
-    nested = {key: value for key, value in settings.items() if "." not in key}
-    for key, value in settings.items():
-        table, dot, inner = key.partition(".")
-        if dot and isinstance(nested.setdefault(table, {}), dict):
-            nested[table][inner.strip('"')] = value
-    return nested
 
 
 def _described(summary: dict[str, Any]) -> list[str]:

@@ -13,9 +13,9 @@ def report(name: Name, folder: Folder = None) -> None:
     """Write a study's report, with its figures and tables as files."""
     from wuglab.cli.progress import Display
     from wuglab.cli.terminal import short_path
-    from wuglab.workflows.report.publish import publish
-    from wuglab.workflows.results import record_named
-    from wuglab.workflows.study_metrics import measured
+    from wuglab.workflows.reporting.publish import publish
+    from wuglab.workflows.results.study_metrics import measured
+    from wuglab.workflows.results.tables import record_named
 
     workspace = locate(folder)
     with Display() as display:
@@ -36,9 +36,9 @@ def export(
     """Write a tidy table, by default as CSV on standard output."""
     from wuglab.cli.terminal import say
     from wuglab.orchestrator.events import Listener
-    from wuglab.workflows.export import write_csv, write_file
-    from wuglab.workflows.results import record_named, table_parts
-    from wuglab.workflows.study_metrics import measured
+    from wuglab.workflows.results.export import write_csv, write_file
+    from wuglab.workflows.results.study_metrics import measured
+    from wuglab.workflows.results.tables import record_named, table_parts
 
     record = measured(record_named(locate(folder), name), Listener())
     if len(record.finished) < len(record.trials):
@@ -58,8 +58,9 @@ def delete(
     from wuglab.cli.progress import Display
     from wuglab.cli.terminal import say
     from wuglab.storage.deletion import extent_of
-    from wuglab.workflows.removal import remove_study
-    from wuglab.workflows.results import record_named
+    from wuglab.workflows.mirroring.process import MirrorProcess
+    from wuglab.workflows.results.deletion import remove_study
+    from wuglab.workflows.results.tables import record_named
 
     workspace = locate(folder)
     record = record_named(workspace, name)
@@ -67,6 +68,9 @@ def delete(
     say(f"{lost} finished trials of {name!r} go with it, and {kept} stay, for other studies.")
     if not yes:
         typer.confirm("Delete it?", abort=True, err=True)
-    with Display() as display:
-        remove_study(record, workspace, display)
+    remove_study(record, workspace)
+    if workspace.has_mirror:
+        with Display() as display, MirrorProcess(workspace, record.study) as mirroring:
+            if problem := mirroring.delete(display):
+                display.notice(f"{problem} Delete the experiment there yourself.")
     say("Deleted.")

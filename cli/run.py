@@ -10,8 +10,8 @@ from wuglab.cli.options import Folder, locate
 
 if TYPE_CHECKING:
     from wuglab.storage.workspace import Workspace
-    from wuglab.workflows.plan import Plan
-    from wuglab.workflows.record import StudyRecord
+    from wuglab.workflows.planning.plan import Plan
+    from wuglab.workflows.results.record import StudyRecord
 
 
 def run(
@@ -49,9 +49,9 @@ def run(
     from wuglab.cli.progress import Display
     from wuglab.cli.terminal import say
     from wuglab.orchestrator.execution import Execution
-    from wuglab.workflows.plan import plan_study
-    from wuglab.workflows.run import run_study
-    from wuglab.workflows.study_file import read_study
+    from wuglab.workflows.planning.plan import plan_study
+    from wuglab.workflows.planning.study_file import read_study
+    from wuglab.workflows.running.study import run_study
 
     execution = Execution.chosen(
         serial=serial,
@@ -78,7 +78,7 @@ def run(
 
 def init(workflow: Annotated[str, typer.Argument(help="inflection or phonotactics.")]) -> None:
     """Print a commented study file to start from."""
-    from wuglab.workflows.template import template
+    from wuglab.workflows.planning.template import template
 
     print(template(workflow), end="")
 
@@ -102,8 +102,8 @@ def _print_plan(plan: "Plan", workspace: "Workspace") -> None:
 
 def _print_outcome(record: "StudyRecord", workspace: "Workspace", folder: Path | None) -> None:
     from wuglab.cli.terminal import MOST_SUMMARY_ROWS, command, print_summary, say, short_path
-    from wuglab.workflows.report.publish import current_report
-    from wuglab.workflows.summary import summarise
+    from wuglab.workflows.reporting.publish import current_report
+    from wuglab.workflows.results.summary import summarise
 
     print_summary(summarise(record, MOST_SUMMARY_ROWS + 1))
     failed = len(record.trials) - len(record.finished)

@@ -10,7 +10,7 @@ from wuglab.cli.options import Folder, locate
 
 if TYPE_CHECKING:
     from wuglab.storage.records import Trial
-    from wuglab.workflows.record import StudyRecord
+    from wuglab.workflows.results.record import StudyRecord
 
 STATES = ("finished", "running", "failed", "interrupted", "pending")
 MOST_TRIALS = 100
@@ -23,7 +23,7 @@ def status(
 ) -> None:
     """List the studies, or one study's trials and summary, also while it runs."""
     from wuglab.cli.terminal import print_table, say
-    from wuglab.workflows.results import all_records, record_named
+    from wuglab.workflows.results.tables import all_records, record_named
 
     workspace = locate(folder)
     if name is not None:
@@ -40,7 +40,7 @@ def status(
 
 def _print_study(record: "StudyRecord") -> None:
     from wuglab.cli.terminal import MOST_SUMMARY_ROWS, print_summary, print_table
-    from wuglab.workflows.summary import summarise
+    from wuglab.workflows.results.summary import summarise
 
     trials = record.trials
     _print_trials(trials)

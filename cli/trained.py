@@ -10,7 +10,7 @@ from wuglab.cli.options import Folder, locate
 from wuglab.errors import InputError
 
 if TYPE_CHECKING:
-    from wuglab.workflows.trained import Trained
+    from wuglab.workflows.results.stored_models import Trained
 
 TrialId = Annotated[str, typer.Argument(metavar="TRIAL", help="A trial's id, or the start of it.")]
 Words = Annotated[
@@ -37,8 +37,8 @@ def show(
 ) -> None:
     """Show what a trained model learned, and each word's way through it."""
     from wuglab.cli.terminal import print_table, short_path
-    from wuglab.workflows.views import view
-    from wuglab.workflows.views.style import figure_style, save_figure
+    from wuglab.workflows.reporting.pictures import view
+    from wuglab.workflows.reporting.style import figure_style, save_figure
 
     if output and (output.suffix not in (".png", ".svg", ".pdf") or not output.parent.is_dir()):
         raise InputError(f"{output}: name a .png, .svg or .pdf file in a folder that exists.")
@@ -72,7 +72,7 @@ def score(
     """Score new forms, as CSV. Higher is better."""
     from wuglab.cli.terminal import say
     from wuglab.corpora.words import read_words
-    from wuglab.workflows.export import write_csv
+    from wuglab.workflows.results.export import write_csv
 
     listed = [*(words or []), *(read_words(file, encoding) if file else [])]
     if not listed:
@@ -88,7 +88,7 @@ def score(
 
 
 def _find(trial: str, words: list[str], features: str | None, folder: Path | None) -> "Trained":
-    from wuglab.workflows.trained import Trained
+    from wuglab.workflows.results.stored_models import Trained
 
     trained = Trained.find(locate(folder), trial)
     return trained.with_features(features, words) if features else trained

@@ -16,10 +16,10 @@ from wuglab.corpora.notes import Notes, listed
 from wuglab.corpora.phonology.items import read_ratings, read_tests
 from wuglab.corpora.phonology.places import read_places
 from wuglab.corpora.phonology.ucla import read_projections, read_trigram_limits
-from wuglab.corpora.segmenter import Segmenter
 from wuglab.corpora.spec import DataSpec
 from wuglab.corpora.symbols.lookalikes import confusable_pairs, described, similar_labels
 from wuglab.corpora.symbols.segmentation import for_new_words, split_all, symbols_of
+from wuglab.corpora.symbols.segmenter import Segmenter
 from wuglab.corpora.text import resolve
 from wuglab.errors import InputError, Problems
 from wuglab.forms import Features
@@ -73,6 +73,8 @@ class Assembler:
         _note_symbols(symbols, features, notes)
         for frame in uses.values():
             _note_labels(frame, notes)
+        parts |= {"holdout_by": self.spec.holdout_by, "base": self.spec.base}
+        parts["choices"] = tuple(notes.choices)
         return Dataset(_entries(rows), segmenter, features, credit=self.credit, **parts)
 
     def _segmented(self, rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:

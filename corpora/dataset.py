@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from wuglab.corpora.segmenter import Segmenter
-from wuglab.corpora.spec import ANNOTATIONS
+from wuglab.corpora.sample_spec import ANNOTATIONS
+from wuglab.corpora.symbols.segmenter import Segmenter
 from wuglab.forms import Bundle, Features, Form, Tier
 
 _DTYPES = {
@@ -58,6 +58,9 @@ class Dataset:
     tests: pd.DataFrame | None = None  # form, segments, category
     test_features: Features | None = None  # of segments that only ratings and tests have
     credit: str = ""
+    choices: tuple[str, ...] = ()  # sentences on what wuglab chose for the user, for the report
+    holdout_by: str | None = None  # as the study file gives it
+    base: str | None = None  # the cell to inflect from, as the study file gives it
 
     @cached_property
     def forms(self) -> tuple[Form, ...]:
@@ -103,6 +106,9 @@ class Dataset:
             "tests": _frame_details(self.tests),
             "test_features": _features_details(self.test_features),
             "credit": self.credit,
+            "choices": list(self.choices),
+            "holdout_by": self.holdout_by,
+            "base": self.base,
         }
 
     @classmethod
@@ -122,6 +128,9 @@ class Dataset:
             tests=_frame(details["tests"]),
             test_features=_features(details["test_features"]),
             credit=details["credit"],
+            choices=tuple(details.get("choices", ())),
+            holdout_by=details.get("holdout_by"),
+            base=details.get("base"),
         )
 
 

@@ -15,6 +15,12 @@ _SHOWN = 10
 class Notes:
     lines: list[str] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
+    choices: list[str] = field(default_factory=list)
+
+    def chose(self, sentence: str) -> None:
+        """Record what wuglab chose for the user. `data show` and the report's Methods print it."""
+        if sentence not in self.choices:
+            self.choices.append(sentence)
 
     def add(self, line: str) -> None:
         if line not in self.lines:

@@ -12,7 +12,7 @@ from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.features import DERIVED
 from wuglab.corpora.lexicon.cleaning import clean, without_repeats
 from wuglab.corpora.lexicon.frequencies import with_frequencies
-from wuglab.corpora.lexicon.layouts import Layout, read_rows
+from wuglab.corpora.lexicon.layouts import FileLayout, read_rows
 from wuglab.corpora.lexicon.selection import Sampler, select_cells, select_pos
 from wuglab.corpora.named.names import locate
 from wuglab.corpora.notes import Notes
@@ -26,7 +26,7 @@ from wuglab.errors import Problems
 @dataclass(frozen=True, eq=False)
 class Source:
     spec: DataSpec  # with the defaults of a bundled or fetched set filled in
-    layout: Layout
+    layout: FileLayout
     notes: list[str]
     counts: dict[str, int]  # of what the notes say was skipped, merged or split
     draw: Callable[[int], Dataset]  # from a seed; always the same object unless `redrawn`
@@ -69,7 +69,7 @@ def open_source(spec: DataSpec, base: Path) -> Source:
 
 def _read(
     path: Path, spec: DataSpec, base: Path, notes: Notes, named: bool
-) -> tuple[pd.DataFrame, Layout, bool]:
+) -> tuple[pd.DataFrame, FileLayout, bool]:
     # A named set is in UTF-8, whatever the user's files beside it are in.
     rows, layout = read_rows(
         path, spec.model_copy(update={"encoding": None}) if named else spec, notes

@@ -5,20 +5,19 @@ from typing import Annotated, Any, Literal, Self
 import webencodings
 from pydantic import Field, field_validator, model_validator
 
-from wuglab.validated import Validated, unknown
+from wuglab.corpora.sample_spec import ANNOTATIONS, SampleSpec, Text
+from wuglab.validated import unknown
 
-Text = Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00]*$")]
 Column = Text | Annotated[int, Field(ge=1)]
 """A header, or a position counted from 1."""
 
-ANNOTATIONS = ("regular", "regularity", "stem", "stem_start", "stem_end", "stem_family")
 _ROLES = {
     "columns": ["form", "segments", "lemma", "cell", "pos", "frequency", *ANNOTATIONS],
     "ratings_columns": ["form", "segments", "rating", "category"],
 }
 
 
-class DataSpec(Validated):
+class DataSpec(SampleSpec):
     path: Text = Field(description="A file, a Paralex package, or a bundled or fetched dataset")
 
     format: Literal["long", "wide", "unimorph", "sigmorphon", "list"] | None = Field(
@@ -56,16 +55,6 @@ class DataSpec(Validated):
     where: dict[str, Text | int] = Field(
         {}, description='Keep the rows with these values, such as { dialect = "north" }'
     )
-    pos: Text | None = Field(None, description='Keep one part of speech, such as "V"')
-    cells: Annotated[list[Text], Field(min_length=1)] | Annotated[int, Field(ge=1)] | None = Field(
-        None, description="Keep these cells, or this many of the commonest"
-    )
-    lemmas: int | None = Field(None, ge=1, description="Keep this many lexemes")
-    sample: Literal["top", "random"] | None = Field(
-        None, description="Which lexemes; if unset, the top ones where there are frequencies"
-    )
-    sample_seed: int = Field(0, ge=0, description="The seed of a random sample")
-    redraw: bool = Field(False, description="Draw another random sample for each seed of the study")
     frequencies: Text | None = Field(
         None, description='A file of words with counts, or "wordfreq:" and a language code'
     )
@@ -81,13 +70,6 @@ class DataSpec(Validated):
         {}, description='Columns of the ratings by role, such as { rating = "z" }'
     )
     tests: Text | None = Field(None, description="Forms to score, each with an optional category")
-
-    holdout: float | None = Field(
-        None, ge=0, lt=1, description="The share kept out of training; the workflow's if unset"
-    )
-    holdout_by: Literal["form", "lemma"] | None = Field(
-        None, description="Hold out single forms or whole paradigms; the workflow's if unset"
-    )
 
     @field_validator("encoding")
     @classmethod
@@ -108,10 +90,6 @@ class DataSpec(Validated):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.lemmas is None and (self.sample or self.redraw or self.sample_seed):
-            raise ValueError("sample, sample_seed and redraw need `lemmas`, the sample's size")
-        if self.sample == "top" and (self.redraw or self.sample_seed):
-            raise ValueError('sample = "top" is not random: remove redraw and sample_seed')
         if self.profile and self.segmentation:
             raise ValueError("give either profile or segmentation, not both")
         return self

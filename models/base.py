@@ -11,7 +11,7 @@ import regex
 from numpy.typing import NDArray
 
 from wuglab.errors import InputError
-from wuglab.forms import Bundle, Features, Form, Tier
+from wuglab.forms import Bundle, Features, Form, Pair, Tier
 from wuglab.models.saved import Saved
 from wuglab.validated import Validated
 
@@ -31,6 +31,7 @@ class Lexicon:
     features: Features | None = None  # of exactly `symbols`
     tiers: tuple[Tier, ...] = ()
     trigram_classes: tuple[Bundle, ...] | None = None  # comes with the extra "tiers"
+    pairs: tuple[Pair, ...] = ()  # sorted; only a workflow that inflects gives them
 
 
 class Settings(Validated):
@@ -47,6 +48,17 @@ class Settings(Validated):
 
     At that value they are left out of a trial's id, so stored trials keep theirs.
     """
+
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """Named sets of settings, for `preset = "NAME"`. A released preset never changes."""
+
+    @classmethod
+    def overridden(cls, values: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+        """Lay the user's settings over those of a preset, or of a model that goes on learning.
+
+        A kind overrides this if one of its settings stands in for another.
+        """
+        return {**values, **given}
 
     @abstractmethod
     def reads(self) -> frozenset[Extra]:
@@ -127,6 +139,15 @@ class Learner(ABC):
 
     def __init__(self, settings: Any, lexicon: Lexicon, seed: int) -> None:  # noqa: B027
         """Start from the seed, with resolved settings."""
+
+    @classmethod
+    def continuing(cls, model: Any, settings: Any, lexicon: Lexicon, seed: int) -> Self:
+        """Start from a copy of a trained model's weights, with resolved settings.
+
+        `lexicon` holds the new forms, and its symbols include the model's. `epochs` counts
+        further epochs, and schedules restart. Raises InputError if a setting cannot change.
+        """
+        raise InputError(f"a {model.kind} model cannot go on learning. Train one on all the data.")
 
     @property
     def done(self) -> bool:

@@ -17,6 +17,7 @@ class Kind:
     module: str  # any {} in it stands for `settings`, `learner` or `model`
     prefix: str  # of the classes' names
     revision: int  # raise it with any change to the numbers: it is part of every trial's id
+    workflows: tuple[str, ...] = ("phonotactics",)  # that can train it; the first is its own
 
     @cached_property
     def settings(self) -> type[Settings]:
@@ -35,8 +36,14 @@ KINDS = {
     "cnet": Kind("wuglab.models.cnet.{}", "Cnet", revision=1),
     "maxent": Kind("wuglab.models.maxent.{}", "Maxent", revision=1),
     "ngram": Kind("wuglab.models.ngram.{}", "Ngram", revision=1),
-    "tsom": Kind("wuglab.models.tsom.{}", "Tsom", revision=1),
+    "tsom": Kind(
+        "wuglab.models.tsom.{}", "Tsom", revision=1, workflows=("inflection", "phonotactics")
+    ),
 }
+
+
+def kinds_for(workflow: str) -> list[str]:
+    return [name for name, kind in KINDS.items() if workflow in kind.workflows]
 
 
 def kind_named(name: str) -> Kind:

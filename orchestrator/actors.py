@@ -6,13 +6,13 @@ from time import monotonic, sleep
 from typing import Any, Self
 
 from wuglab.errors import InputError, ServiceError
+from wuglab.orchestrator.actor_slot import ActorSlot
 from wuglab.orchestrator.events import Listener
 from wuglab.orchestrator.head import Head
 from wuglab.orchestrator.host import release
 from wuglab.orchestrator.job import Loss, Reply
 from wuglab.orchestrator.node import ray
-from wuglab.orchestrator.pool import Seat
-from wuglab.orchestrator.seat import ActorSeat
+from wuglab.orchestrator.pool import WorkerSlot
 
 SURVEY_SECONDS = 1.0
 GREETING_SECONDS = 120  # another driver may have taken the CPU that an actor was meant for
@@ -32,7 +32,7 @@ class ActorPool:
         self._snapshot_seconds = snapshot_seconds
         self._listener = listener
         self._release = release()
-        self._seats: list[ActorSeat] = []
+        self._slots: list[ActorSlot] = []
         self._refused: dict[str, str] = {}  # node id: why
         self._false_starts: Counter[str] = Counter()
         self._requested = 0
@@ -45,8 +45,8 @@ class ActorPool:
     def __exit__(self, *_: object) -> None:
         if self._head_answers():
             self._request(0)  # a request would outlive the driver
-            for seat in list(self._seats):
-                self._dismiss(seat)
+            for slot in list(self._slots):
+                self._dismiss(slot)
 
     def fit(self, trials: int) -> None:
         if monotonic() - self._surveyed_at < SURVEY_SECONDS:
@@ -59,79 +59,79 @@ class ActorPool:
             )
         wanted = min(trials, self._most)
         self._request(wanted)
-        for seat in list(self._seats):
-            spare = len(self._seats) > wanted and not (seat.ready and seat.pending)
-            if spare or (not seat.ready and monotonic() - seat.created_at > GREETING_SECONDS):
-                self._dismiss(seat)
-        if len(self._seats) < wanted:
-            self._hire(wanted - len(self._seats))
+        for slot in list(self._slots):
+            spare = len(self._slots) > wanted and not (slot.ready and slot.pending)
+            if spare or (not slot.ready and monotonic() - slot.created_at > GREETING_SECONDS):
+                self._dismiss(slot)
+        if len(self._slots) < wanted:
+            self._hire(wanted - len(self._slots))
         self._check_staffed()
 
-    def idle(self) -> list[Seat]:
-        return [seat for seat in self._seats if not seat.pending]
+    def idle(self) -> list[WorkerSlot]:
+        return [slot for slot in self._slots if not slot.pending]
 
-    def reply(self) -> tuple[Seat, Reply] | None:
-        seats = {seat.pending: seat for seat in self._seats if seat.pending}
-        if not seats:
+    def reply(self) -> tuple[WorkerSlot, Reply] | None:
+        slots = {slot.pending: slot for slot in self._slots if slot.pending}
+        if not slots:
             self._listener.stage("Waiting for room on the cluster")
             sleep(0.2)
             return None
-        answered, _ = ray.wait(list(seats), timeout=0.2)
+        answered, _ = ray.wait(list(slots), timeout=0.2)
         if not answered:
             return None
-        seat = seats[answered[0]]
-        self._seats.remove(seat)
-        self._seats.append(seat)  # so that a busy driver serves its workers in turn
-        answer = seat.receive()
-        if not seat.ready:
-            self._greet(seat, answer)
+        slot = slots[answered[0]]
+        self._slots.remove(slot)
+        self._slots.append(slot)  # so that a busy driver serves its workers in turn
+        answer = slot.receive()
+        if not slot.ready:
+            self._greet(slot, answer)
             return None
         if isinstance(answer, Loss):
-            self._dismiss(seat)
-            return seat, answer
-        return seat, pickle.loads(answer)
+            self._dismiss(slot)
+            return slot, answer
+        return slot, pickle.loads(answer)
 
     def _hire(self, count: int) -> None:
         free = ray._private.state.available_resources_per_node()
         room: Counter[str] = Counter()
         nodes = {node["NodeID"]: node for node in ray.nodes() if node["Alive"]}
         for key in nodes.keys() - self._refused.keys():
-            own = [seat for seat in self._seats if seat.node == key]
+            own = [slot for slot in self._slots if slot.node == key]
             # The free CPUs are reported late, so they may still include our newest actors'.
-            unreported = sum(not seat.ready for seat in own)
+            unreported = sum(not slot.ready for slot in own)
             total = int(nodes[key]["Resources"].get("CPU", 0))
             room[key] = min(total - len(own), int(free.get(key, {}).get("CPU", 0)) - unreported)
         for _ in range(min(count, (+room).total())):
             [(key, _)] = room.most_common(1)
             room[key] -= 1
-            self._seats.append(ActorSeat(key, self._name(nodes[key]), self._snapshot_seconds))
+            self._slots.append(ActorSlot(key, self._name(nodes[key]), self._snapshot_seconds))
 
     def _name(self, node: dict[str, Any]) -> str:
         host, ip = node["NodeManagerHostname"], node["NodeManagerAddress"]
         return f"{host} ({ip})" if self._head else host
 
-    def _greet(self, seat: ActorSeat, answer: Loss | dict[str, str]) -> None:
+    def _greet(self, slot: ActorSlot, answer: Loss | dict[str, str]) -> None:
         if isinstance(answer, Loss):
-            self._dismiss(seat)
-            self._false_starts[seat.node] += 1
-            if self._false_starts[seat.node] >= MOST_FALSE_STARTS:
-                self._refuse(seat, f"its workers die as they start: {answer.cause}")
+            self._dismiss(slot)
+            self._false_starts[slot.node] += 1
+            if self._false_starts[slot.node] >= MOST_FALSE_STARTS:
+                self._refuse(slot, f"its workers die as they start: {answer.cause}")
         elif "problem" in answer or (self._head and answer["wuglab"] != self._release):
-            self._dismiss(seat)
+            self._dismiss(slot)
             found = answer.get("problem") or f"it has wuglab {answer['wuglab']}"
-            self._refuse(seat, f"{found}, and this machine has wuglab {self._release}")
+            self._refuse(slot, f"{found}, and this machine has wuglab {self._release}")
         else:
-            seat.admit(answer)
-            self._false_starts.pop(seat.node, None)
+            slot.admit(answer)
+            self._false_starts.pop(slot.node, None)
             self._wait = max(self._wait, PATIENCE_SECONDS)
 
-    def _refuse(self, seat: ActorSeat, reason: str) -> None:
-        if seat.node not in self._refused:
-            self._refused[seat.node] = f"the node {seat.host.node} is refused: {reason}."
-            self._listener.notice(self._refused[seat.node])
+    def _refuse(self, slot: ActorSlot, reason: str) -> None:
+        if slot.node not in self._refused:
+            self._refused[slot.node] = f"the node {slot.host.node} is refused: {reason}."
+            self._listener.notice(self._refused[slot.node])
 
     def _check_staffed(self) -> None:
-        if self._seats:
+        if self._slots:
             self._staffed_at = monotonic()
         elif monotonic() - self._staffed_at > self._wait:
             if self._refused:
@@ -141,9 +141,9 @@ class ActorPool:
                 "cluster join`, or give --wait SECONDS to wait for an autoscaler or another run."
             )
 
-    def _dismiss(self, seat: ActorSeat) -> None:
-        self._seats.remove(seat)
-        ray.kill(seat.actor)
+    def _dismiss(self, slot: ActorSlot) -> None:
+        self._slots.remove(slot)
+        ray.kill(slot.actor)
 
     def _request(self, cpus: int) -> None:
         if self._head and cpus != self._requested:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from wuglab.errors import InputError
 from wuglab.orchestrator.events import Listener
-from wuglab.orchestrator.pool import Pool, SerialPool
+from wuglab.orchestrator.pool import SerialPool, WorkerPool
 from wuglab.validated import Validated
 
 
@@ -35,7 +35,7 @@ class Execution(Validated):
         return cls.parse(given)
 
     @contextmanager
-    def pool(self, trials: int, listener: Listener) -> Iterator[Pool]:
+    def pool(self, trials: int, listener: Listener) -> Iterator[WorkerPool]:
         if self.serial:
             yield SerialPool(self.snapshot_seconds)
             return

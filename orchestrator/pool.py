@@ -12,7 +12,7 @@ Call = Callable[[Worker], Reply]
 """Is pickled, as an `operator.methodcaller` can be."""
 
 
-class Seat(Protocol):
+class WorkerSlot(Protocol):
     """A worker of a pool."""
 
     host: Host
@@ -20,13 +20,13 @@ class Seat(Protocol):
     def send(self, call: Call) -> None: ...
 
 
-class Pool(Protocol):
+class WorkerPool(Protocol):
     def fit(self, trials: int) -> None:
         """Grow or shrink to suit this many unfinished trials. Raises if there can be no worker."""
 
-    def idle(self) -> list[Seat]: ...
+    def idle(self) -> list[WorkerSlot]: ...
 
-    def reply(self) -> tuple[Seat, Reply] | None:
+    def reply(self) -> tuple[WorkerSlot, Reply] | None:
         """The next answer to a call, unless none comes in a moment."""
 
 
@@ -41,12 +41,12 @@ class SerialPool:
     def fit(self, trials: int) -> None:
         pass
 
-    def idle(self) -> list[Seat]:
+    def idle(self) -> list[WorkerSlot]:
         return [] if self._call else [self]
 
     def send(self, call: Call) -> None:
         self._call = call
 
-    def reply(self) -> tuple[Seat, Reply] | None:
+    def reply(self) -> tuple[WorkerSlot, Reply] | None:
         call, self._call = self._call, None
         return (self, call(self._worker)) if call else None

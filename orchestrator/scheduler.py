@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wuglab.errors import ServiceError
 from wuglab.orchestrator.events import Listener
 from wuglab.orchestrator.job import Failure, Job, Loss, Progress, Reply
-from wuglab.orchestrator.pool import Pool, Seat
+from wuglab.orchestrator.pool import WorkerPool, WorkerSlot
 from wuglab.storage import attempts
 from wuglab.storage.database import Database
 from wuglab.storage.drivers import new_driver
@@ -26,7 +26,7 @@ class Attempt(NamedTuple):
 
 class Scheduler:
     def __init__(
-        self, ledger: Database, pool: Pool, job_of: Callable[[int], Job], listener: Listener
+        self, ledger: Database, pool: WorkerPool, job_of: Callable[[int], Job], listener: Listener
     ) -> None:
         self._ledger = ledger
         self._pool = pool
@@ -34,7 +34,7 @@ class Scheduler:
         self._listener = listener
         self._driver = new_driver()
         self._waiting: deque[int] = deque()
-        self._running: dict[Seat, Attempt] = {}
+        self._running: dict[WorkerSlot, Attempt] = {}
         self._losses: Counter[int] = Counter()
 
     def run(self, trials: Iterable[int]) -> None:
@@ -53,37 +53,37 @@ class Scheduler:
         beat = monotonic()
         while self._waiting or self._running:
             self._pool.fit(len(self._waiting) + len(self._running))
-            for seat in self._pool.idle():
-                self._occupy(seat)
+            for slot in self._pool.idle():
+                self._occupy(slot)
             if answer := self._pool.reply():
                 self._take(*answer)
             if monotonic() - beat > HEARTBEAT_SECONDS:
                 attempts.heartbeat(self._ledger, self._driver)
                 beat = monotonic()
 
-    def _occupy(self, seat: Seat) -> None:
+    def _occupy(self, slot: WorkerSlot) -> None:
         while self._waiting:
             trial = self._waiting.popleft()
-            begun = attempts.begin(self._ledger, trial, self._driver, seat.host)
+            begun = attempts.begin(self._ledger, trial, self._driver, slot.host)
             if begun is None:  # another driver has finished it
                 self._listener.ended(trial, None)
                 continue
             key, snapshot = begun
-            self._running[seat] = Attempt(trial, key)
-            seat.send(methodcaller("begin", self._job_of(trial), snapshot and snapshot.data))
+            self._running[slot] = Attempt(trial, key)
+            slot.send(methodcaller("begin", self._job_of(trial), snapshot and snapshot.data))
             self._listener.advanced(trial, snapshot.epoch if snapshot else 0, None)
             return
 
-    def _take(self, seat: Seat, reply: Reply) -> None:
-        trial, key = self._running[seat]
+    def _take(self, slot: WorkerSlot, reply: Reply) -> None:
+        trial, key = self._running[slot]
         if isinstance(reply, Progress):
-            seat.send(methodcaller("proceed"))  # first, so that it computes while we write
+            slot.send(methodcaller("proceed"))  # first, so that it computes while we write
             attempts.record_progress(self._ledger, key, reply.curve, reply.epochs, reply.snapshot)
             self._listener.advanced(trial, len(reply.curve), reply.epochs)
             return
-        del self._running[seat]
+        del self._running[slot]
         if isinstance(reply, Loss):
-            self._retry(trial, key, f"its worker on {seat.host.node} was lost: {reply.cause}")
+            self._retry(trial, key, f"its worker on {slot.host.node} was lost: {reply.cause}")
         elif isinstance(reply, Failure):
             attempts.fail(self._ledger, trial, key, reply.error, reply.traceback)
             self._listener.ended(trial, reply.error)

@@ -1,25 +1,65 @@
-"""What a kind of study supplies, and the register of those kinds."""
+"""What a kind of study supplies, what its trials are given, and the register of those kinds."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import compress
 from pkgutil import resolve_name
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.spec import DataSpec
 from wuglab.errors import InputError
-from wuglab.models.base import Columns, Learner, Model
+from wuglab.models.base import Columns, Extra, Learner, Lexicon, Model
+from wuglab.models.kinds import kinds_for
 from wuglab.storage.records import Trial
 from wuglab.validated import unknown
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.report.document import Section
-from wuglab.workflows.task import Mask, Task
 
-TableSource = Callable[[StudyRecord], Iterator[pd.DataFrame]]
+if TYPE_CHECKING:
+    from wuglab.workflows.reporting.document import Section
+    from wuglab.workflows.results.record import StudyRecord
+
+Mask = NDArray[np.bool_]
+
+Splitter = Callable[[int], Mask]
+"""A quick function from a seed to the units that it holds out, which are usually forms."""
+
+TableSource = Callable[["StudyRecord"], Iterator[pd.DataFrame]]
 """Gives a table in parts, so that exports stream. All parts have the same columns and dtypes."""
+
+EVERY_EXTRA: frozenset[Extra] = frozenset({"counts", "features", "tiers"})
+
+
+def lexicon_of(dataset: Dataset, extras: frozenset[Extra] = EVERY_EXTRA) -> Lexicon:
+    """Return all of a dataset's forms, with these extras and no others."""
+    return Lexicon(
+        forms=dataset.forms,
+        symbols=dataset.symbols,
+        counts=dataset.frequencies if "counts" in extras else None,
+        features=dataset.features if "features" in extras else None,
+        tiers=dataset.tiers if "tiers" in extras else (),
+        trigram_classes=dataset.trigram_classes if "tiers" in extras else None,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """The data of one trial. All of it is in the trial's id, and the trial reads nothing else."""
+
+    whole: Lexicon
+    held_out: Mask  # by form of `whole`
+    seed: int
+
+    @cached_property
+    def training(self) -> Lexicon:
+        kept = ~self.held_out
+        counts = None if self.whole.counts is None else self.whole.counts[kept]
+        return replace(self.whole, forms=tuple(compress(self.whole.forms, kept)), counts=counts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,27 +74,42 @@ class Evaluation:
 
 
 class Workflow(ABC):
-    """Planning imports this class, so its module leaves heavy imports to its methods."""
+    """A kind of study. Planning imports it, so its module leaves heavy imports to its methods."""
 
     name: ClassVar[str]
     revision: ClassVar[int]  # raise it when `evaluate` changes a number: it is in trials' ids
-    kinds: ClassVar[tuple[str, ...]]  # of the models that it can train
+    analysis_revision: ClassVar[int] = 1  # raise it when `study_metrics` or `report` changes
     default_models: ClassVar[dict[str, dict[str, Any]]]  # for a study file with no [models]
     headline: ClassVar[tuple[str, ...]]  # the metrics that `run` and `status` print, where defined
 
-    @abstractmethod
-    def splitter(self, dataset: Dataset, spec: DataSpec) -> Callable[[int], Mask]:
-        """A quick function from a seed to the forms held out, by form of `dataset.forms`.
+    task_type: ClassVar[type[Task]] = Task
+    """A workflow whose splitter holds out something other than forms gives a subclass."""
 
-        Called while planning: raise InputError if the dataset does not suit the workflow.
-        """
+    @property
+    def kinds(self) -> list[str]:
+        """The kinds of model that this workflow can train, plug-ins included."""
+        return kinds_for(self.name)
+
+    def lexicon(self, dataset: Dataset, extras: frozenset[Extra] = EVERY_EXTRA) -> Lexicon:
+        """Return the whole dataset as a model that reads these extras would see it."""
+        return lexicon_of(dataset, extras)
+
+    @abstractmethod
+    def splitter(self, dataset: Dataset, spec: DataSpec) -> Splitter:
+        """Prepare the dataset's holdout, or raise InputError if it does not suit the workflow."""
+
+    def training_part(self, dataset: Dataset, held_out: Mask) -> Dataset:
+        """Return the dataset without what a splitter has held out. A search sees only this."""
+        kept = [" ".join(form) for form in compress(dataset.forms, ~held_out)]
+        entries = dataset.entries[dataset.entries["segments"].isin(kept)]
+        return replace(dataset, entries=entries.reset_index(drop=True))
 
     @abstractmethod
     def evaluate(self, learner: Learner, model: Model, task: Task) -> Evaluation:
         """Measure a trained model, on the worker. The curves' last point is not added for you."""
 
-    def study_metrics(self, record: StudyRecord, trial: Trial) -> dict[str, float]:
-        """A finished trial's figures that depend on annotations, ratings or test forms.
+    def study_metrics(self, record: "StudyRecord", trial: Trial) -> dict[str, float]:
+        """Compute a finished trial's figures that depend on annotations, ratings or test forms.
 
         The driver stores them with the study. They join the `trials` table and the MLflow run.
         """
@@ -62,11 +117,11 @@ class Workflow(ABC):
 
     @abstractmethod
     def tables(self) -> Mapping[str, TableSource]:
-        """`words`, `symbols`, and any others, beside the `trials` and `epochs` of every study."""
+        """Name the tables that users can export, beside every study's `trials` and `epochs`."""
 
     @abstractmethod
-    def report(self, record: StudyRecord) -> list[Section]:
-        """The findings, from at least one finished trial.
+    def report(self, record: "StudyRecord") -> list["Section"]:
+        """Write the findings, from at least one finished trial.
 
         The caller adds the title, a caution about unfinished trials, and a last section with
         every setting, the versions and the datasets' credits. It also sets the figures' style.

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from wuglab.corpora.notes import refuse
-from wuglab.corpora.segmenter import Segmenter
+from wuglab.corpora.symbols.segmenter import Segmenter
 from wuglab.corpora.tables.numerals import MISSING, is_numeric
-from wuglab.corpora.tables.table import Table
+from wuglab.corpora.tables.table import HeadedTable
 
 _YES = ("true", "t", "yes", "y", "1", "1.0", "regular", "reg", "r")
 _NO = ("false", "f", "no", "n", "0", "0.0", "irregular", "irreg", "irr", "i")
@@ -13,7 +13,7 @@ _FLAGS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 
 def parse_annotations(
-    rows: pd.DataFrame, table: Table, roles: dict[str, int], decimal: str | None
+    rows: pd.DataFrame, table: HeadedTable, roles: dict[str, int], decimal: str | None
 ) -> pd.DataFrame:
     """The rows with flags and numbers in place of their text."""
     rows = rows.copy(deep=False)

@@ -4,12 +4,12 @@ import re
 
 import pandas as pd
 
-from wuglab.corpora.lexicon.layouts import Layout
+from wuglab.corpora.lexicon.layouts import FileLayout
 from wuglab.corpora.limits import check_form_lengths
 from wuglab.corpora.notes import Notes, refuse
-from wuglab.corpora.segmenter import tidy
 from wuglab.corpora.spec import ANNOTATIONS, DataSpec
 from wuglab.corpora.symbols.scripts import letters, look_spaced
+from wuglab.corpora.symbols.segmenter import tidy
 from wuglab.corpora.tables.roles import key
 from wuglab.errors import InputError
 
@@ -24,7 +24,7 @@ _BETWEEN_SPACED_VARIANTS = re.compile("[,;]| [/~] ")
 
 
 def clean(
-    rows: pd.DataFrame, layout: Layout, spec: DataSpec, notes: Notes
+    rows: pd.DataFrame, layout: FileLayout, spec: DataSpec, notes: Notes
 ) -> tuple[pd.DataFrame, bool]:
     """The rows with one form each, and whether spaces separate its symbols.
 
@@ -107,7 +107,7 @@ def _refuse_damage(name: str, rows: pd.DataFrame) -> None:
     )
 
 
-def _is_spaced(rows: pd.DataFrame, layout: Layout, spec: DataSpec) -> bool:
+def _is_spaced(rows: pd.DataFrame, layout: FileLayout, spec: DataSpec) -> bool:
     if spec.segmentation or spec.profile:
         return spec.segmentation == "spaces"
     if "segments" in rows:

@@ -9,11 +9,11 @@ import pandas as pd
 from wuglab.corpora.lexicon import paralex, wide
 from wuglab.corpora.lexicon.annotations import parse_annotations
 from wuglab.corpora.notes import Notes, listed
-from wuglab.corpora.segmenter import tidy
 from wuglab.corpora.spec import DataSpec
 from wuglab.corpora.symbols.scripts import look_spaced
+from wuglab.corpora.symbols.segmenter import tidy
 from wuglab.corpora.tables.roles import DIMENSIONS, LEXICON, is_tags, key, with_chosen
-from wuglab.corpora.tables.table import Table, read_table
+from wuglab.corpora.tables.table import HeadedTable, read_table
 from wuglab.errors import InputError
 
 _TAGGED = {
@@ -23,7 +23,7 @@ _TAGGED = {
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class FileLayout:
     name: str
     format: str
     rows_read: int
@@ -32,7 +32,7 @@ class Layout:
     credit: str = ""
 
 
-def read_rows(path: Path, spec: DataSpec, notes: Notes) -> tuple[pd.DataFrame, Layout]:
+def read_rows(path: Path, spec: DataSpec, notes: Notes) -> tuple[pd.DataFrame, FileLayout]:
     """The rows are indexed by line, and have a column for each role that the file fills."""
     if paralex.is_package(path):
         table, credit = paralex.read_package(path, spec.encoding, notes)
@@ -45,7 +45,7 @@ def read_rows(path: Path, spec: DataSpec, notes: Notes) -> tuple[pd.DataFrame, L
     )
 
 
-def _lay_out(table: Table, spec: DataSpec, notes: Notes) -> tuple[pd.DataFrame, Layout]:
+def _lay_out(table: HeadedTable, spec: DataSpec, notes: Notes) -> tuple[pd.DataFrame, FileLayout]:
     chosen = {role: c for role, c in spec.columns.items() if not isinstance(c, list)}
     several = spec.columns.get("cell")
     cells = [table.column(c) for c in several] if isinstance(several, list) else []
@@ -77,7 +77,7 @@ def _lay_out(table: Table, spec: DataSpec, notes: Notes) -> tuple[pd.DataFrame, 
         {"cell": cells} if cells else {}
     )
     positions = {position for group in used.values() for position in group}
-    return rows, Layout(
+    return rows, FileLayout(
         name=table.name,
         format=format,
         rows_read=len(table.cells),
@@ -86,7 +86,7 @@ def _lay_out(table: Table, spec: DataSpec, notes: Notes) -> tuple[pd.DataFrame, 
     )
 
 
-def _recognise(table: Table, roles: dict[str, int], spec: DataSpec) -> str:
+def _recognise(table: HeadedTable, roles: dict[str, int], spec: DataSpec) -> str:
     if table.header:
         named = {"form", "segments"} & spec.columns.keys()
         return "wide" if not named and wide.is_wide(table, roles) else "long"
@@ -95,7 +95,7 @@ def _recognise(table: Table, roles: dict[str, int], spec: DataSpec) -> str:
     return ("form" not in roles and tagged_layout(table)) or "list"
 
 
-def tagged_layout(table: Table) -> str | None:
+def tagged_layout(table: HeadedTable) -> str | None:
     top = table.cells[:200]
     for format in _TAGGED:
         positions = tagged_roles(table, format)
@@ -106,12 +106,12 @@ def tagged_layout(table: Table) -> str | None:
     return None
 
 
-def tagged_roles(table: Table, format: str) -> dict[str, int]:
+def tagged_roles(table: HeadedTable, format: str) -> dict[str, int]:
     """Counted from the first column in use, since a sheet may have a margin."""
     return {role: min(table.cells) + offset for role, offset in _TAGGED[format].items()}
 
 
-def _check_dimensions(table: Table, roles: dict[str, int], cells: list[int]) -> None:
+def _check_dimensions(table: HeadedTable, roles: dict[str, int], cells: list[int]) -> None:
     """If Person is known and Tempus is not, cells that differ in tense must not become one."""
     identity = [roles["lemma"], *cells]
     forms = table.cells.drop_duplicates([*identity, roles.get("form", roles.get("segments"))])
@@ -134,7 +134,7 @@ def _check_dimensions(table: Table, roles: dict[str, int], cells: list[int]) -> 
 
 
 def _long_roles(
-    table: Table, format: str, roles: dict[str, int], spec: DataSpec, notes: Notes
+    table: HeadedTable, format: str, roles: dict[str, int], spec: DataSpec, notes: Notes
 ) -> dict[str, int]:
     if format in _TAGGED:
         tagged = tagged_roles(table, format)
@@ -165,7 +165,7 @@ def _long_roles(
     return roles
 
 
-def _starts_with_ranks(table: Table) -> bool:
+def _starts_with_ranks(table: HeadedTable) -> bool:
     """Whether the first of several columns counts the rows off, from 0 or 1."""
     first = table.cells.iloc[:, 0]
     if len(table.cells.columns) < 2 or len(first) < 5:
@@ -184,7 +184,7 @@ def _note_possible_header(forms: pd.Series, notes: Notes) -> None:
 
 
 def _with_form(
-    table: Table, format: str, roles: dict[str, int], words: list[int], spec: DataSpec
+    table: HeadedTable, format: str, roles: dict[str, int], words: list[int], spec: DataSpec
 ) -> dict[str, int]:
     """No header says where the forms are, so the columns of text must leave no doubt."""
     others = {role: position for role, position in roles.items() if role != "lemma"}
@@ -200,7 +200,7 @@ def _with_form(
     raise InputError(*problems)
 
 
-def _where(table: Table, spec: DataSpec, notes: Notes) -> pd.Series:
+def _where(table: HeadedTable, spec: DataSpec, notes: Notes) -> pd.Series:
     keep = pd.Series(True, table.cells.index)
     for name, value in spec.where.items():
         column = table.cells[table.column(name)]

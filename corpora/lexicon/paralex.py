@@ -10,7 +10,7 @@ import pandas as pd
 
 from wuglab.corpora.notes import Notes, listed
 from wuglab.corpora.tables.roles import LEXICON, key
-from wuglab.corpora.tables.table import Table, read_table
+from wuglab.corpora.tables.table import HeadedTable, read_table
 from wuglab.corpora.text import read_text
 from wuglab.errors import InputError
 
@@ -19,12 +19,12 @@ def is_package(path: Path) -> bool:
     return path.suffix.lower() == ".json" or os.path.isdir(path)  # noqa: PTH112 (never raises)
 
 
-def read_package(path: Path, encoding: str | None, notes: Notes) -> tuple[Table, str]:
+def read_package(path: Path, encoding: str | None, notes: Notes) -> tuple[HeadedTable, str]:
     """The forms, with what the other tables say of them, and the package's credit."""
     path = _descriptor(path)
     files, credit = _contents(path, encoding)
 
-    def read(name: str) -> Table:
+    def read(name: str) -> HeadedTable:
         parts = [read_table(path.parent / f, LEXICON, notes, encoding) for f in files[name]]
         return _chained(parts)
 
@@ -77,7 +77,7 @@ def _paths(value: Any) -> list[str]:
     return [str(part) for part in value] if isinstance(value, list) else [str(value)]
 
 
-def _chained(parts: list[Table]) -> Table:
+def _chained(parts: list[HeadedTable]) -> HeadedTable:
     """A large table comes in several files. Their lines are counted on from one to the next."""
     whole = parts[0]
     for part in parts[1:]:
@@ -89,7 +89,7 @@ def _chained(parts: list[Table]) -> Table:
     return whole
 
 
-def _with_frequencies(forms: Table, frequencies: Table, lexeme: int) -> Table:
+def _with_frequencies(forms: HeadedTable, frequencies: HeadedTable, lexeme: int) -> HeadedTable:
     """A row counts a form or else a lexeme. Counts from several sources add up."""
     values = frequencies.numbers(frequencies.column("value"), ".", counts=True)
     form, owner = frequencies.find(("form",)), frequencies.find(("lexeme",))
@@ -102,7 +102,7 @@ def _with_frequencies(forms: Table, frequencies: Table, lexeme: int) -> Table:
     return forms
 
 
-def _with(table: Table, name: str, values: pd.Series) -> Table:
+def _with(table: HeadedTable, name: str, values: pd.Series) -> HeadedTable:
     if table.find((key(name),)) is not None or values.isna().all():
         return table
     cells, position = table.cells.copy(deep=False), table.cells.columns.max() + 1

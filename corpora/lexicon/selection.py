@@ -8,8 +8,8 @@ from hashlib import sha256
 import pandas as pd
 
 from wuglab.corpora.notes import Notes, listed
-from wuglab.corpora.segmenter import tidy
 from wuglab.corpora.spec import DataSpec
+from wuglab.corpora.symbols.segmenter import tidy
 from wuglab.corpora.tables.roles import is_tags, tags_of
 from wuglab.errors import InputError
 from wuglab.validated import unknown

@@ -6,13 +6,13 @@ import pandas as pd
 
 from wuglab.corpora.notes import Notes, listed, quoted
 from wuglab.corpora.tables.roles import NOT_CELLS, is_tags, key, names_a_cell
-from wuglab.corpora.tables.table import Table
+from wuglab.corpora.tables.table import HeadedTable
 from wuglab.errors import InputError
 
 _OF_THE_LEXEME = ("lemma", "lemma_frequency", "pos", "regular", "regularity", "stem")
 
 
-def is_wide(table: Table, roles: dict[str, int]) -> bool:
+def is_wide(table: HeadedTable, roles: dict[str, int]) -> bool:
     if roles.keys() & {"cell", "segments"}:
         return False
     words, _ = table.kinds()
@@ -28,7 +28,7 @@ def is_wide(table: Table, roles: dict[str, int]) -> bool:
 
 
 def columns(
-    table: Table, roles: dict[str, int], cells: list[int], notes: Notes
+    table: HeadedTable, roles: dict[str, int], cells: list[int], notes: Notes
 ) -> tuple[dict[str, int], list[int]]:
     """The columns that describe the lexeme, and those that are its cells."""
     if not table.header:
@@ -59,7 +59,7 @@ def columns(
     return lexeme, cells
 
 
-def stacked(table: Table, lexemes: pd.DataFrame, cells: list[int]) -> pd.DataFrame:
+def stacked(table: HeadedTable, lexemes: pd.DataFrame, cells: list[int]) -> pd.DataFrame:
     headers = [table.label(position) for position in cells]
     names = [h.upper() if ";" in h and is_tags(h.upper()) else h.lower() for h in headers]
     if len(set(names)) < len(names):  # only then does the case of a header matter
@@ -68,7 +68,7 @@ def stacked(table: Table, lexemes: pd.DataFrame, cells: list[int]) -> pd.DataFra
     return pd.concat(parts).sort_index(kind="stable")
 
 
-def _lemma_column(table: Table, words: list[int]) -> int:
+def _lemma_column(table: HeadedTable, words: list[int]) -> int:
     """With no usual name to go by: a column that names no cell, an infinitive, or the first."""
     for position in table.cells:
         label = table.label(position)
@@ -79,7 +79,7 @@ def _lemma_column(table: Table, words: list[int]) -> int:
     return next(iter(words or table.cells)) if infinitive is None else infinitive
 
 
-def _cell_columns(table: Table, free: list[int], notes: Notes) -> list[int]:
+def _cell_columns(table: HeadedTable, free: list[int], notes: Notes) -> list[int]:
     """Those with a gloss for a name, or with forms like the others in their rows."""
     free = [position for position in free if key(table.label(position)) not in NOT_CELLS]
     glossed = [position for position in free if names_a_cell(table.label(position))]

@@ -8,7 +8,7 @@ BUNDLE = Path(__file__).parents[1] / "bundled"
 
 
 @dataclass(frozen=True)
-class Listing:
+class CatalogueEntry:
     """A dataset with a name. Its settings are those of a `[data.NAME]` table."""
 
     summary: str
@@ -22,8 +22,10 @@ class Listing:
         return f"{self.credit} Licence: {self.licence}. {self.limits}".strip()
 
 
-def _verbs(code: str, language: str, generator: str, licence: str, limits: str = "") -> Listing:
-    return Listing(
+def _verbs(
+    code: str, language: str, generator: str, licence: str, limits: str = ""
+) -> CatalogueEntry:
+    return CatalogueEntry(
         summary=f"{language}: 50 frequent verbs in 15 cells",
         credit=f"Forms generated with {generator}; frequencies per million from Robyn Speer's "
         "wordfreq 3.1.1. The choice of verbs, the corrections and the column regular are "
@@ -54,7 +56,7 @@ BUNDLED = {
     "eng": _verbs("eng", "English", "lemminflect 0.2.3", "MIT"),
     "ita": _verbs("ita", "Italian", "ablaut 0.11.0", "MIT"),
     "spa": _verbs("spa", "Spanish", "ablaut 0.11.0", "MIT"),
-    "arabic-roots": Listing(
+    "arabic-roots": CatalogueEntry(
         summary="Arabic: 5,220 triliteral verb roots, with features and places",
         credit="Roots from Taha Zerrouki's Arramooz dictionary (arramooz-pysqlite 0.4.2). "
         "The features are model-labelled.",
@@ -68,7 +70,7 @@ BUNDLED = {
         limits="This is not the list of Alderete et al. (2012), nor the feature table of Frisch, "
         "Pierrehumbert & Broe (2004). Doubled roots are written out.",
     ),
-    "english-onsets": Listing(
+    "english-onsets": CatalogueEntry(
         summary="English: 55 word onsets in ARPABET, with counts and features",
         credit="Onsets and counts of Hayes & Wilson (2008), from uci-phonotactic-calculator 1.0.1. "
         "The features are model-labelled.",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from wuglab.corpora.named.catalogue import Listing
+from wuglab.corpora.named.catalogue import CatalogueEntry
 
 BASE_URL = "https://raw.githubusercontent.com"
 
@@ -18,7 +18,7 @@ class File:
 
 @dataclass(frozen=True)
 class Origin:
-    listing: Listing  # its paths are within the cache
+    listing: CatalogueEntry  # its paths are within the cache
     files: tuple[File, ...]
     ratings: Callable[[str], list[tuple[str, ...]]] | None = None  # from the last file's text
 
@@ -68,7 +68,7 @@ _ONSET_SETTINGS = {
 
 PUBLISHED = {
     "hayes-wilson": Origin(
-        Listing(
+        CatalogueEntry(
             summary="English: 55 onsets with Hayes & Wilson's features and Scholes's ratings",
             credit="Hayes & Wilson (2008), with the judgements of Scholes (1966), from the GitHub "
             "repository GBS-Skile/finding-phonotactic-constraints.",
@@ -79,7 +79,7 @@ PUBLISHED = {
         _scholes,
     ),
     "daland": Origin(
-        Listing(
+        CatalogueEntry(
             summary="English: the same onsets and features, with Daland et al.'s ratings",
             credit="Ratings of Daland et al. (2011), from the GitHub repository "
             "aryarksub/phonotactic_metrics. Onsets and features of Hayes & Wilson (2008), from "
@@ -102,7 +102,7 @@ def origin_of(name: str) -> Origin | None:
         return PUBLISHED.get(name)
     code = match[1]
     file = File(f"unimorph/{code}", f"unimorph/{code}/HEAD/{code}", _UNIMORPH_CHECKSUMS.get(code))
-    listing = Listing(
+    listing = CatalogueEntry(
         summary=f"UniMorph's paradigms for {code}",
         credit=f"UniMorph, from the GitHub repository unimorph/{code}, which names its sources.",
         licence="CC BY-SA 3.0, unless that repository says otherwise",

@@ -8,12 +8,12 @@ from wuglab.corpora.dataset import typed
 from wuglab.corpora.lexicon.frequencies import add_up
 from wuglab.corpora.limits import check_form_lengths
 from wuglab.corpora.notes import Notes, refuse
-from wuglab.corpora.segmenter import Segmenter
 from wuglab.corpora.spec import DataSpec
 from wuglab.corpora.symbols.scripts import look_spaced
 from wuglab.corpora.symbols.segmentation import lengths_of
+from wuglab.corpora.symbols.segmenter import Segmenter
 from wuglab.corpora.tables.roles import RATINGS, TESTS, with_chosen
-from wuglab.corpora.tables.table import Table, read_table
+from wuglab.corpora.tables.table import HeadedTable, read_table
 from wuglab.errors import InputError
 from wuglab.forms import Form
 
@@ -63,7 +63,7 @@ def read_tests(path: Path, segmenter: Segmenter, spec: DataSpec, notes: Notes) -
     return typed(rows[~repeated])
 
 
-def item_roles(table: Table, roles: dict[str, int], setting: str | None) -> dict[str, int]:
+def item_roles(table: HeadedTable, roles: dict[str, int], setting: str | None) -> dict[str, int]:
     """Without a header, the first column of text has the forms and the second their category."""
     words = [position for position in table.kinds()[0] if position not in roles.values()]
     if not roles.keys() & {"form", "segments"}:
@@ -75,7 +75,9 @@ def item_roles(table: Table, roles: dict[str, int], setting: str | None) -> dict
     return roles
 
 
-def _items(table: Table, roles: dict[str, int], segmenter: Segmenter, notes: Notes) -> pd.DataFrame:
+def _items(
+    table: HeadedTable, roles: dict[str, int], segmenter: Segmenter, notes: Notes
+) -> pd.DataFrame:
     text = table.cells[roles["segments" if "segments" in roles else "form"]]
     form = table.cells[roles["form"]] if "form" in roles else text
     text, form = text.where(text != "", form), form.where(form != "", text)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from wuglab.corpora.segmenter import tidy
+from wuglab.corpora.symbols.segmenter import tidy
 from wuglab.corpora.tables.roles import key
 from wuglab.corpora.text import read_text
 from wuglab.errors import InputError

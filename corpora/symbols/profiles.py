@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from wuglab.corpora.notes import Notes, quoted, refuse
-from wuglab.corpora.segmenter import WORD_BREAK, Segmenter
 from wuglab.corpora.symbols.lookalikes import described
+from wuglab.corpora.symbols.segmenter import WORD_BREAK, Segmenter
 from wuglab.corpora.tables.roles import key
 from wuglab.corpora.tables.table import read_table
 from wuglab.errors import InputError

@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 
 from wuglab.corpora.limits import check_alphabet, check_form_lengths
 from wuglab.corpora.notes import Notes, listed, refuse
-from wuglab.corpora.segmenter import Segmenter, tidy
 from wuglab.corpora.spec import DataSpec
 from wuglab.corpora.symbols.profiles import check_coverage, read_profile
 from wuglab.corpora.symbols.scripts import RULES, rule_for
+from wuglab.corpora.symbols.segmenter import Segmenter, tidy
 from wuglab.corpora.text import resolve
 from wuglab.forms import Features
 

@@ -8,7 +8,7 @@ from io import StringIO
 from itertools import chain, islice
 
 from wuglab.corpora import limits
-from wuglab.corpora.tables.grid import Grid, Row, grid_of
+from wuglab.corpora.tables.grid import CellGrid, Row, grid_of
 from wuglab.errors import InputError
 
 _PIECE = re.compile(r"(?s:.{1,1000000}).*\n?")
@@ -25,7 +25,7 @@ class _StrayQuote(InputError):
     pass
 
 
-def read_delimited(name: str, text: str) -> Grid:
+def read_delimited(name: str, text: str) -> CellGrid:
     limits.check_table_size(name, text.count("\n"), 1)
     if "```" in text[:100]:
         text = _FENCE.sub("", text)

@@ -8,7 +8,7 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from wuglab.corpora.limits import check_table_size
-from wuglab.corpora.segmenter import tidy
+from wuglab.corpora.symbols.segmenter import tidy
 
 Row = tuple[int, Sequence[str]]
 """A line's number and its cells."""
@@ -17,14 +17,14 @@ _CHUNK_CELLS = 300_000
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CellGrid:
     name: str
     cells: pd.DataFrame  # tidy text, by line and position, without the empty rows
     widths: pd.Series  # how many cells each line wrote, the empty ones included
     separator: str | None  # None for a sheet
 
 
-def grid_of(name: str, rows: Iterable[Row], separator: str | None) -> Grid:
+def grid_of(name: str, rows: Iterable[Row], separator: str | None) -> CellGrid:
     """Rows are packed a chunk at a time: as Python strings, a million would take a gigabyte."""
     chunks, all_widths = [], []
     height = width = 0
@@ -39,11 +39,11 @@ def grid_of(name: str, rows: Iterable[Row], separator: str | None) -> Grid:
         chunks.append(pd.DataFrame(columns, widths.index))
         all_widths.append(widths)
     if not chunks:
-        return Grid(name, pd.DataFrame(), pd.Series(), separator)
+        return CellGrid(name, pd.DataFrame(), pd.Series(), separator)
     frame = pd.concat(chunks).fillna("")
     filled = frame != ""
     used = filled.any(axis="columns")
-    return Grid(name, frame.loc[used, filled.any()], pd.concat(all_widths)[used], separator)
+    return CellGrid(name, frame.loc[used, filled.any()], pd.concat(all_widths)[used], separator)
 
 
 def _chunks(rows: Iterable[Row]) -> Iterator[tuple[pd.Series, ExtensionArray]]:

@@ -6,7 +6,7 @@ from statistics import median
 import regex
 
 from wuglab.corpora.symbols.scripts import look_spaced
-from wuglab.corpora.tables.grid import Grid
+from wuglab.corpora.tables.grid import CellGrid
 from wuglab.corpora.tables.numerals import MISSING, is_number
 from wuglab.corpora.tables.roles import Names, is_tags, key, names_a_cell
 
@@ -17,7 +17,7 @@ _LONG_WORD = regex.compile(r"[\p{Lu}\p{Ll}]{4,}")
 class Top:
     """The first rows of a grid."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: CellGrid) -> None:
         cells = grid.cells[: 2 * _DEPTH]
         self.rows: dict[int, list[str]] = dict(
             zip(cells.index.tolist(), cells.to_numpy().tolist(), strict=True)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from wuglab.corpora.notes import Notes, listed, quoted, refuse
 from wuglab.corpora.tables.delimited import read_delimited
-from wuglab.corpora.tables.grid import Grid
+from wuglab.corpora.tables.grid import CellGrid
 from wuglab.corpora.tables.header import Top
 from wuglab.corpora.tables.numerals import is_number, is_numeric, parse_numbers
 from wuglab.corpora.tables.roles import Names, key
@@ -24,7 +24,7 @@ _PACKED = (b"\x1f\x8b", b"\xfd7zXZ", b"BZh91AY", b"\xd0\xcf\x11\xe0")
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class HeadedTable:
     name: str
     header: dict[int, str]  # by position; empty if the file has none
     cells: pd.DataFrame  # text, by line and position
@@ -105,7 +105,7 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
     header: int | None = None,
-) -> Table:
+) -> HeadedTable:
     grid = read_grid(path, lambda top: top.named_header(names) is not None, notes, encoding, sheet)
     top = Top(grid)
     if header is None:
@@ -122,7 +122,7 @@ def read_grid(
     notes: Notes,
     encoding: str | None,
     sheet: str | None = None,
-) -> Grid:
+) -> CellGrid:
     """Of a workbook, the one sheet that suits."""
     name, content = str(path), read_bytes(path)
     if content.startswith(_PACKED):
@@ -148,7 +148,7 @@ def read_grid(
     return sheets[suitable[0]]
 
 
-def table_of(grid: Grid, header_line: int | None, start: int, notes: Notes) -> Table:
+def table_of(grid: CellGrid, header_line: int | None, start: int, notes: Notes) -> HeadedTable:
     """The grid from line `start` on, without the rows that are not data."""
     file = Path(grid.name).name
     titles = grid.cells[grid.cells.index < start]
@@ -171,10 +171,10 @@ def table_of(grid: Grid, header_line: int | None, start: int, notes: Notes) -> T
         cells = cells[:-1]
     used = sorted({*header, *cells.columns[(cells != "").any()]})
     cells = cells.reindex(columns=used, fill_value="").astype("str")
-    return Table(grid.name, header, cells, grid.separator)
+    return HeadedTable(grid.name, header, cells, grid.separator)
 
 
-def _aligned(grid: Grid, names: pd.Series, cells: pd.DataFrame) -> dict[int, str]:
+def _aligned(grid: CellGrid, names: pd.Series, cells: pd.DataFrame) -> dict[int, str]:
     header = {position: name for position, name in names.items() if name}
     width = grid.widths[names.name]
     beyond = (cells.loc[:, width:] != "").any(axis="columns")

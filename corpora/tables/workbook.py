@@ -8,12 +8,12 @@ from zipfile import BadZipFile, ZipFile
 from zlib import error as ZlibError
 
 from wuglab.corpora.limits import check_file_size
-from wuglab.corpora.tables.grid import Grid, Row, grid_of
+from wuglab.corpora.tables.grid import CellGrid, Row, grid_of
 from wuglab.errors import InputError
 from wuglab.validated import unknown
 
 
-def read_sheets(name: str, content: bytes, wanted: str | None) -> dict[str, Grid]:
+def read_sheets(name: str, content: bytes, wanted: str | None) -> dict[str, CellGrid]:
     """The wanted sheet, or all that are visible."""
     import openpyxl
 

@@ -11,7 +11,7 @@ from wuglab.models.maxent.expectations import Expectations, Floats
 from wuglab.models.maxent.grammar import Constraint, Projections, tiers_by_name
 
 
-class Fit:
+class WeightFit:
     """A grammar that grows, with what the lexicon says of each constraint."""
 
     def __init__(

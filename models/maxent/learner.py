@@ -8,7 +8,7 @@ from wuglab.errors import InputError
 from wuglab.models.base import Learner, Lexicon
 from wuglab.models.coding import Coded
 from wuglab.models.feature_tables import features_of
-from wuglab.models.maxent.fitting import Fit
+from wuglab.models.maxent.fitting import WeightFit
 from wuglab.models.maxent.grammar import Constraint
 from wuglab.models.maxent.model import Maxent
 from wuglab.models.maxent.notation import read_grammar
@@ -35,7 +35,7 @@ class MaxentLearner(Learner):
         self._settings, self._tiers, self._features = settings, lexicon.tiers, features_of(lexicon)
         coded = Coded.of(lexicon.forms, self._features.segments)
         data = coded, form_weights(lexicon, settings.weighting), self._features
-        self._fit = Fit(*data, lexicon.tiers, settings.prior_variance)
+        self._fit = WeightFit(*data, lexicon.tiers, settings.prior_variance)
         self._stage = 0  # of the thresholds; past the last when the grammar is complete
         self._selections: list[tuple[float, float]] = []  # the E and the threshold of each
         self._searches: dict[str, TierSearch] = {}

@@ -21,7 +21,7 @@ from wuglab.models.tsom.lanes import (
     where_less,
     zeros,
 )
-from wuglab.models.tsom.tiles import NO_NODE, Grid
+from wuglab.models.tsom.tiles import NO_NODE, NodeGrid
 
 
 class Spatial(NamedTuple):
@@ -36,7 +36,7 @@ class Spatial(NamedTuple):
     refreshed: Codes  # by input: the clock when its proximities were last right
 
     @classmethod
-    def of(cls, inputs: Floats, weights: Floats, grid: Grid) -> Self:
+    def of(cls, inputs: Floats, weights: Floats, grid: NodeGrid) -> Self:
         """Components of the inputs beyond D have no weights: they match no node."""
         tiles, dimension = len(grid.nodes), weights.shape[1]
         tiled = grid.tiled(np.pad(weights, ((0, 0), (0, inputs.shape[1] - dimension))))
@@ -44,7 +44,7 @@ class Spatial(NamedTuple):
         refreshed = np.full(len(inputs), -1)
         return cls(inputs, tiled, dimension, zeros(len(inputs), tiles), clock, changed, refreshed)
 
-    def labels(self, grid: Grid) -> Codes:
+    def labels(self, grid: NodeGrid) -> Codes:
         """S17."""
         refresh_all(self, grid)
         return self.proximities.argmax(axis=0).ravel()[grid.slots]
@@ -62,7 +62,7 @@ class Mixture(NamedTuple):
 
 
 @inlined
-def refresh(spatial: Spatial, grid: Grid, c: int) -> None:
+def refresh(spatial: Spatial, grid: NodeGrid, c: int) -> None:
     """S2."""
     since = spatial.refreshed[c]
     if since == spatial.clock[0]:
@@ -79,7 +79,7 @@ def refresh(spatial: Spatial, grid: Grid, c: int) -> None:
 
 
 @kernel
-def refresh_all(spatial: Spatial, grid: Grid) -> None:
+def refresh_all(spatial: Spatial, grid: NodeGrid) -> None:
     for c in range(len(spatial.inputs)):
         refresh(spatial, grid, c)
 
@@ -99,7 +99,7 @@ def propagate(links: Links, y: Floats, y_t: Floats) -> None:
 
 
 @inlined
-def activate(y_s: Floats, y_t: Floats, mixture: Mixture, grid: Grid, y: Floats) -> int:
+def activate(y_s: Floats, y_t: Floats, mixture: Mixture, grid: NodeGrid, y: Floats) -> int:
     """S1 and S6, into y. Returns the winner, S5."""
     peaks = spread(0)
     for tile in range(len(y)):
@@ -115,7 +115,7 @@ def activate(y_s: Floats, y_t: Floats, mixture: Mixture, grid: Grid, y: Floats) 
 
 
 @inlined
-def strongest(y: Floats, scale: float, grid: Grid) -> int:
+def strongest(y: Floats, scale: float, grid: NodeGrid) -> int:
     """The first node at which scale × y is greatest."""
     peaks = spread(0)
     for tile in range(len(y)):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from wuglab.models.coding import Codes
 from wuglab.models.tsom.inputs import Floats
 from wuglab.models.tsom.lanes import LANES, inlined, load, spread, store, zeros
-from wuglab.models.tsom.tiles import Grid
+from wuglab.models.tsom.tiles import NodeGrid
 
 STRIDE = 4  # links that S3 takes at a time
 
@@ -44,7 +44,7 @@ class Links(NamedTuple):
     weights: Floats  # links × lanes
 
     @classmethod
-    def of(cls, connections: Connections, grid: Grid) -> "Links":
+    def of(cls, connections: Connections, grid: NodeGrid) -> "Links":
         tiles, lanes = np.divmod(grid.slots[connections.targets], LANES)
         keys, links = np.unique(tiles << 32 | connections.sources, return_inverse=True)
         weights = zeros(len(keys))
@@ -53,7 +53,7 @@ class Links(NamedTuple):
         sources = grid.slots[keys & 0xFFFFFFFF].astype(np.uint32)
         return cls(starts, starts[1:], sources, weights).packed()
 
-    def connections(self, grid: Grid) -> Connections:
+    def connections(self, grid: NodeGrid) -> Connections:
         used, tiles = self._used()
         links, lanes = np.nonzero(self.weights[used])
         sources = grid.nodes.ravel()[self.sources[used[links]]].astype(np.int32)

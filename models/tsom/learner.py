@@ -12,7 +12,7 @@ from wuglab.models.tsom.marking import Marking
 from wuglab.models.tsom.model import Tsom
 from wuglab.models.tsom.reading import Reader
 from wuglab.models.tsom.settings import TsomSettings
-from wuglab.models.tsom.tiles import Grid
+from wuglab.models.tsom.tiles import NodeGrid
 from wuglab.models.tsom.training import train
 
 
@@ -30,7 +30,7 @@ class TsomLearner(Learner):
         self._lexicon, self._seed = lexicon, seed
         self.epoch, self.epochs = 0, settings.epochs
         self._words = Words.of(lexicon.forms, lexicon.symbols)
-        self._grid = Grid.of(settings.side)
+        self._grid = NodeGrid.of(settings.side)
 
         dimension = settings.input_dimension or 0
         inputs = input_vectors(lexicon, settings.input == "features", dimension)

@@ -21,7 +21,7 @@ from wuglab.models.tsom.inputs import Floats, Words, feature_vectors
 from wuglab.models.tsom.marking import Marking
 from wuglab.models.tsom.reading import Part, Reader
 from wuglab.models.tsom.settings import MAX_BYTES
-from wuglab.models.tsom.tiles import Grid
+from wuglab.models.tsom.tiles import NodeGrid
 
 SMOOTHING = 0.01  # added to a connection before its logarithm
 
@@ -151,7 +151,7 @@ class Tsom(Model):
 
     @cached_property
     def _reader(self) -> Reader:
-        grid = Grid.of(self.side)
+        grid = NodeGrid.of(self.side)
         spatial = Spatial.of(self.inputs, self.spatial_weights, grid)
         links = Links.of(self.connections, grid)
         return Reader(grid, spatial, links, self.connections, self.alpha, self.recall_alpha)

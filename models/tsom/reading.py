@@ -19,7 +19,7 @@ from wuglab.models.tsom.activation import (
 from wuglab.models.tsom.connections import Connections, Links
 from wuglab.models.tsom.inputs import START, Floats, Words
 from wuglab.models.tsom.lanes import inlined, kernel, larger, load, store, zeros
-from wuglab.models.tsom.tiles import Grid
+from wuglab.models.tsom.tiles import NodeGrid
 
 Part = Literal["recalled", "recalled_s21", "patterns"]
 
@@ -44,7 +44,7 @@ class _Fans(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Reader:
-    grid: Grid
+    grid: NodeGrid
     spatial: Spatial
     links: Links
     connections: Connections  # the same weights as `links`
@@ -75,7 +75,7 @@ class Reader:
 
 @kernel
 def _read(
-    grid: Grid,
+    grid: NodeGrid,
     y_s: Floats,
     links: Links,
     fans: _Fans,
@@ -122,7 +122,7 @@ def _read(
 
 @inlined
 def _recall(
-    grid: Grid, fans: _Fans, mixture: Mixture, pattern: Floats, first: int, winners: Codes
+    grid: NodeGrid, fans: _Fans, mixture: Mixture, pattern: Floats, first: int, winners: Codes
 ) -> None:
     """Only the pattern's own peak, or a node that the last winner connects to, can win."""
     peak = grid.slots[strongest(pattern, mixture.symbol, grid)]
@@ -139,7 +139,7 @@ def _recall(
 
 @inlined
 def _recall_s21(
-    grid: Grid,
+    grid: NodeGrid,
     y_s: Floats,
     links: Links,
     mixture: Mixture,

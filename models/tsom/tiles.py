@@ -18,7 +18,7 @@ WIDTH = LANES // HEIGHT
 NO_NODE = 2**24
 
 
-class Grid(NamedTuple):
+class NodeGrid(NamedTuple):
     side: int
     across: int  # tiles in a row of tiles
     slots: Codes  # by node

@@ -21,13 +21,13 @@ from wuglab.models.tsom.lanes import (
     zeros,
 )
 from wuglab.models.tsom.schedule import Parameters
-from wuglab.models.tsom.tiles import HEIGHT, WIDTH, Grid, Stencil
+from wuglab.models.tsom.tiles import HEIGHT, WIDTH, NodeGrid, Stencil
 
 _NONE = -1  # the winner before a word's start
 
 
 def train(
-    grid: Grid, spatial: Spatial, links: Links, series: Codes, alpha: float, now: Parameters
+    grid: NodeGrid, spatial: Spatial, links: Links, series: Codes, alpha: float, now: Parameters
 ) -> Links:
     """Learn from whole words, laid end to end. `spatial` changes in place; the links are new."""
     stencils = Stencil.of(now.spatial, grid.side), Stencil.of(now.temporal, grid.side)
@@ -43,7 +43,7 @@ def train(
 
 @kernel
 def _learn(
-    grid: Grid,
+    grid: NodeGrid,
     spatial: Spatial,
     links: Links,
     mixture: Mixture,
@@ -71,7 +71,7 @@ def _learn(
 
 
 @inlined
-def _learn_symbol(spatial: Spatial, grid: Grid, stencil: Stencil, winner: int, c: int) -> None:
+def _learn_symbol(spatial: Spatial, grid: NodeGrid, stencil: Stencil, winner: int, c: int) -> None:
     """S9 and S10."""
     row, column = divmod(winner, grid.side)
     for down in _within(row, stencil.reach, HEIGHT, grid.side):
@@ -93,7 +93,7 @@ def _learn_symbol(spatial: Spatial, grid: Grid, stencil: Stencil, winner: int, c
 
 @inlined
 def _learn_order(
-    links: Links, grid: Grid, stencil: Stencil, delta: float, winner: int, previous: int
+    links: Links, grid: NodeGrid, stencil: Stencil, delta: float, winner: int, previous: int
 ) -> bool:
     """S11–S13. Returns whether a tile is left with no room."""
     row, column = divmod(winner, grid.side)
@@ -124,7 +124,7 @@ def _learn_order(
 
 
 @inlined
-def _admit(links: Links, grid: Grid, tile: int, node: int) -> None:
+def _admit(links: Links, grid: NodeGrid, tile: int, node: int) -> None:
     """Give the tile an empty link from this node, unless it has one."""
     start, end = np.int64(links.starts[tile]), np.int64(links.ends[tile])
     source, found = grid.slots[node], False

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from wuglab.errors import InputError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "load", "results", "run", "train"]
 
 if TYPE_CHECKING:

@@ -9,12 +9,13 @@ from wuglab.orchestrator.events import Listener
 from wuglab.orchestrator.execution import Execution
 from wuglab.storage.studies import find_trial
 from wuglab.storage.workspace import Workspace
-from wuglab.workflows.direct import Data, train_directly
-from wuglab.workflows.plan import plan_study
-from wuglab.workflows.record import stored_model
-from wuglab.workflows.results import Results, record_named
-from wuglab.workflows.run import run_study
-from wuglab.workflows.study_file import read_study
+from wuglab.workflows.running.standalone import Data, train_standalone
+from wuglab.workflows.planning.plan import plan_study
+from wuglab.workflows.results.record import stored_model
+from wuglab.workflows.results.tables import record_named
+from wuglab.study_results import Results
+from wuglab.workflows.running.study import run_study
+from wuglab.workflows.planning.study_file import read_study
 
 
 def run(
@@ -57,4 +58,4 @@ def train(kind: str, data: Data, *, seed: int = 1, **settings: Any) -> Model:
 
     `data` is a dataset's name or path, the keys of a `[data.NAME]` table, or a list of words.
     """
-    return train_directly(kind, data, seed, settings)
+    return train_standalone(kind, data, seed, settings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,14 @@ Form = tuple[str, ...]
 
 Bundle = tuple[tuple[str, int], ...]
 """Feature values that hold together: [+high,-back] is (("high", 1), ("back", -1))."""
+
+
+class Pair(NamedTuple):
+    """An example of inflection: the form that a base takes in one cell."""
+
+    base: Form
+    cell: str
+    form: Form
 
 
 @dataclass(frozen=True, eq=False)

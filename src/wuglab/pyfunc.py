@@ -9,9 +9,9 @@ from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, Schema
 
 from wuglab.corpora.dataset import Dataset
-from wuglab.corpora.segmenter import Segmenter
+from wuglab.corpora.symbols.segmenter import Segmenter
 from wuglab.models.kinds import load_model
-from wuglab.workflows.trained import Trained
+from wuglab.workflows.results.stored_models import Trained
 
 SIGNATURE = ModelSignature(inputs=Schema([ColSpec("string", "form")]))
 

@@ -9,7 +9,7 @@ import pytest
 
 import wuglab
 from lab import BARE
-from wuglab.workflows import export
+from wuglab.workflows.results import export
 
 
 def read_csv(text):

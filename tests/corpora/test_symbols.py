@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from wuglab.corpora import limits
-from wuglab.corpora.segmenter import Segmenter, tidy
+from wuglab.corpora.symbols.segmenter import Segmenter, tidy
 from wuglab.errors import InputError
 
 PROFILE = {"sch": "ʃ", "ch": "x", "s": "s", "a": "a", "x": "k s", "h": "NULL"}

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from wuglab.workflows.inflection.statistics.estimate import difference
-from wuglab.workflows.inflection.statistics.sample import Rows, Sample
+from wuglab.workflows.inflection.analysis.sample import ParadigmSample, Rows
+from wuglab.workflows.statistics.crossed_estimates import difference
 
 STUDIES = 300
 PLANTED = 0.2
@@ -62,7 +62,7 @@ def study(rng, design, words, regular=0.0, interaction=None, level=0.0):
             "first_epoch": np.where(epoch > design.epochs, np.nan, epoch),
         }
         by_seed[seed] = Rows(columns, words["paradigm"].astype(np.uint64), design.epochs)
-    return Sample(by_seed)
+    return ParadigmSample(by_seed)
 
 
 def regularity(outcome, **design):

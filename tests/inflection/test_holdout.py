@@ -1,15 +1,18 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from wuglab.corpora.spec import DataSpec
 from wuglab.errors import InputError
-from wuglab.workflows.inflection.holdout import splitter
 from wuglab.workflows.inflection.lexicon import described
+from wuglab.workflows.inflection.workflow import Inflection
 
 
 def split(dataset, seed=1, **spec):
-    return splitter(dataset, DataSpec(path="any", **spec))(seed)
+    dataset = replace(dataset, holdout_by=spec.get("holdout_by"))
+    return Inflection().splitter(dataset, DataSpec(path="any", **spec))(seed)
 
 
 def test_nothing_is_held_out_unless_asked(bundled):

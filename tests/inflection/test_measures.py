@@ -6,19 +6,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wuglab.corpora.paradigms import entropy
 from wuglab.corpora.source import open_source
 from wuglab.corpora.spec import DataSpec
-from wuglab.workflows.inflection import entropy
-from wuglab.workflows.inflection.nonwords import Bigrams
-from wuglab.workflows.inflection.processing import Layout
-from wuglab.workflows.inflection.yardsticks import Predictor, uniqueness_points
+from wuglab.workflows.inflection.analysis.baselines import Predictor, uniqueness_points
+from wuglab.workflows.inflection.analysis.nonwords import Bigrams
+from wuglab.workflows.inflection.analysis.processing import SymbolLayout
 
 lexicons = st.lists(st.text("abc", min_size=1, max_size=5).map(tuple), min_size=1, unique=True)
 
 
 def layout(lengths, starts=None, ends=None):
     columns = {"length": lengths, "stem_start": starts, "stem_end": ends}
-    return Layout(pd.DataFrame(columns).astype({"stem_start": "Int64", "stem_end": "Int64"}))
+    return SymbolLayout(pd.DataFrame(columns).astype({"stem_start": "Int64", "stem_end": "Int64"}))
 
 
 def test_measures_of_two_words_by_hand():

@@ -3,9 +3,9 @@ from html import unescape
 import pandas as pd
 import pytest
 
-from wuglab.workflows.inflection.claims import CLAIMS
+from wuglab.workflows.inflection.analysis.claims import CLAIMS
 from wuglab.workflows.inflection.workflow import Inflection
-from wuglab.workflows.report.document import Caution, Figure, Table, Text
+from wuglab.workflows.reporting.document import Caution, Figure, Table, Text
 
 
 class Report:

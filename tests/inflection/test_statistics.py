@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from wuglab.workflows.inflection.claims import CLAIMS
-from wuglab.workflows.inflection.statistics.estimate import average, contrast, difference
-from wuglab.workflows.inflection.statistics.regression import censored_fit, linear_fit
-from wuglab.workflows.inflection.statistics.sample import Rows
-from wuglab.workflows.intervals import mean_interval
+from wuglab.workflows.inflection.analysis.claims import CLAIMS
+from wuglab.workflows.inflection.analysis.sample import Rows
+from wuglab.workflows.statistics.crossed_estimates import average, contrast, difference
+from wuglab.workflows.statistics.intervals import mean_interval
+from wuglab.workflows.statistics.regression import censored_fit, linear_fit
 
 PARADIGMS = np.repeat(np.arange(20, dtype=np.uint64), 8)
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from wuglab.forms import Features
 from wuglab.models.coding import UNKNOWN, Coded
 from wuglab.models.maxent.classes import EDGE, SEGMENT, NaturalClass, natural_classes, visible
-from wuglab.models.maxent.fitting import Fit
+from wuglab.models.maxent.fitting import WeightFit
 from wuglab.models.maxent.grammar import Constraint, tiers_by_name
 from wuglab.models.maxent.model import Maxent
 from wuglab.models.maxent.notation import write_grammar
@@ -34,7 +34,7 @@ def data_of(lexicon):
 
 
 def fit_of(lexicon, grammar):
-    fit = Fit(*data_of(lexicon), lexicon.tiers, 1.0)
+    fit = WeightFit(*data_of(lexicon), lexicon.tiers, 1.0)
     for constraint in grammar:
         fit.add(constraint)
     fit.weights = np.array(list(grammar.values()))

@@ -10,8 +10,9 @@ import pytest
 from wuglab.forms import Tier
 from wuglab.models.maxent.agreement import largest_disagreement
 from wuglab.models.maxent.compiler import compile_to_cnet
-from wuglab.workflows.phonotactics.places import places_of
-from wuglab.workflows.task import Lots, Task, lexicon_of
+from wuglab.workflows.phonotactics.analysis.places import places_of
+from wuglab.workflows.planning.holdout import HashSampler
+from wuglab.workflows.workflow import Task, lexicon_of
 
 
 def forms_of(texts):
@@ -19,7 +20,7 @@ def forms_of(texts):
 
 
 def split(dataset, seed):
-    held_out = Lots([" ".join(form) for form in dataset.forms]).draw(0.2, seed)
+    held_out = HashSampler([" ".join(form) for form in dataset.forms]).draw(0.2, seed)
     training = Task(lexicon_of(dataset), held_out, seed).training
     return training, list(compress(dataset.forms, held_out))
 

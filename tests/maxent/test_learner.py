@@ -11,7 +11,7 @@ from wuglab.models.kinds import load_model
 from wuglab.models.maxent import automaton
 from wuglab.models.maxent.skeleton import skeleton_classes
 from wuglab.models.saved import Saved
-from wuglab.workflows.task import lexicon_of
+from wuglab.workflows.workflow import lexicon_of
 
 
 def test_harmony_is_found_on_the_vowel_tier(toy, train):

@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 
 from wuglab.models.base import Lexicon
-from wuglab.workflows.views import view
+from wuglab.workflows.reporting.pictures import view
 
 
 @pytest.mark.parametrize("forms", [[], [tuple("tadi"), tuple("tt")]])

@@ -9,7 +9,7 @@ import pytest
 from scipy.optimize import linprog
 
 import wuglab
-from wuglab.workflows.study_file import BUILT_IN
+from wuglab.workflows.planning.study_file import BUILT_IN
 
 FIVE = range(1, 6)
 RULES = {  # of which segments are labial

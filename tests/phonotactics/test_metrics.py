@@ -10,9 +10,9 @@ import pytest
 
 from wuglab.corpora.source import open_source
 from wuglab.corpora.spec import DataSpec
-from wuglab.workflows.phonotactics import pool as pools
-from wuglab.workflows.phonotactics.places import places_of
-from wuglab.workflows.task import lexicon_of
+from wuglab.workflows.phonotactics import comparison_forms as pools
+from wuglab.workflows.phonotactics.analysis.places import places_of
+from wuglab.workflows.workflow import lexicon_of
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def plain_auc(model, better, worse):
 
 
 def test_held_out_aucs(arabic, bigram, matched):
-    pool, held_out = pools.pool_of(arabic.forms), np.arange(5220) % 20 == 0
+    pool, held_out = pools.comparison_forms_of(arabic.forms), np.arange(5220) % 20 == 0
     found = pool.held_out_estimates(pools.scores_of(bigram, pool.forms), held_out)
     better = dict.fromkeys(arabic.forms[::20], 1)
     assert found["auc_matched"].value == pytest.approx(plain_auc(bigram, better, matched))
@@ -47,9 +47,9 @@ def test_held_out_aucs(arabic, bigram, matched):
 
 
 def test_a_sample_gives_nearly_what_all_strings_give(arabic, bigram, monkeypatch):
-    whole = pools.pool_of(arabic.forms)
+    whole = pools.comparison_forms_of(arabic.forms)
     monkeypatch.setattr(pools, "ENUMERATED", 100)
-    sample = pools.pool_of.__wrapped__(arabic.forms)
+    sample = pools.comparison_forms_of.__wrapped__(arabic.forms)
     assert sample.sampled and not whole.sampled
     assert set(sample.forms[5220:]).isdisjoint(arabic.forms)
     exact, near = (
@@ -63,7 +63,7 @@ def test_a_sample_gives_nearly_what_all_strings_give(arabic, bigram, monkeypatch
 def test_length_alone_earns_nothing():
     rng = np.random.default_rng(0)
     forms = {tuple(rng.choice(list("abcdefghij"), rng.integers(1, 30))) for _ in range(300)}
-    pool = pools.pool_of(tuple(sorted(forms)))
+    pool = pools.comparison_forms_of(tuple(sorted(forms)))
     found = pool.held_out_estimates(-1.0 * pool.lengths, np.ones(len(forms), bool))
     assert [estimate.value for estimate in found.values()] == pytest.approx([0.5, 0.5])
 

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from wuglab.workflows.phonotactics.comparison import bounded_interval, difference, interval
-from wuglab.workflows.phonotactics.estimates import GROUPS, auc, correlation, mean
-from wuglab.workflows.phonotactics.judgements import fitted
+from wuglab.workflows.phonotactics.analysis.judgements import fitted
+from wuglab.workflows.statistics.item_estimates import GROUPS, auc, correlation, mean
+from wuglab.workflows.statistics.item_intervals import bounded_interval, difference, interval
 
 SEEDS = st.integers(0, 10**6)
 STUDIES = 300

@@ -8,7 +8,7 @@ import pytest
 
 import wuglab
 from wuglab.workflows.phonotactics.workflow import Phonotactics
-from wuglab.workflows.report.document import Attachment, Caution, Table
+from wuglab.workflows.reporting.document import Attachment, Caution, Table
 
 LABIALS = set("bmp")
 ROOTS = [f for f in product("bdmnpt", repeat=3) if f[0] != f[1] and not {f[1], f[2]} <= LABIALS]
@@ -192,8 +192,8 @@ def test_whole_words_by_lemma_with_a_map(study):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("holdout = 0.001", "is none"),
-        ("holdout = 0.999", "no form to train on"),
+        ("holdout = 0.001", "keeps none out"),
+        ("holdout = 0.999", "keeps all out"),
         ('holdout_by = "lemma"', "needs a lemma"),
     ],
 )

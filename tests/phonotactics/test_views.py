@@ -7,8 +7,8 @@ import wuglab
 from wuglab.models.cnet.model import Cnet
 from wuglab.models.cnet.network import Network
 from wuglab.models.cnet.units import as_penalties
-from wuglab.workflows.study_file import BUILT_IN
-from wuglab.workflows.views import view
+from wuglab.workflows.planning.study_file import BUILT_IN
+from wuglab.workflows.reporting.pictures import view
 
 
 @pytest.fixture(scope="module")

@@ -12,10 +12,10 @@ from pydantic import Field
 from lab import MAPS, ROOT, VERBS
 from wuglab import InputError
 from wuglab.models.ngram.settings import NgramSettings
-from wuglab.workflows.identity import configuration_of
-from wuglab.workflows.plan import plan_study
-from wuglab.workflows.study_file import built_in_studies, read_study
-from wuglab.workflows.task import Lots
+from wuglab.workflows.planning.holdout import HashSampler
+from wuglab.workflows.planning.identity import configuration_of
+from wuglab.workflows.planning.plan import plan_study
+from wuglab.workflows.planning.study_file import built_in_studies, read_study
 
 
 def members(study="maps.toml", **overrides):
@@ -142,7 +142,9 @@ def test_a_huge_grid_is_refused_before_it_is_expanded(lab):
 )
 def test_a_split_depends_on_the_names_and_the_seed_alone(names, share, seed, shuffler):
     def drawn(order):
-        return {n for n, out in zip(order, Lots(order).draw(share, seed), strict=True) if out}
+        return {
+            n for n, out in zip(order, HashSampler(order).draw(share, seed), strict=True) if out
+        }
 
     assert drawn(names) == drawn(shuffler.sample(names, len(names)))
     assert len(drawn(names)) == round(share * len(names))

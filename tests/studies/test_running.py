@@ -9,10 +9,10 @@ from lab import BARE, VERBS
 from wuglab.models.ngram.learner import NgramLearner
 from wuglab.storage.enrol import enrol
 from wuglab.storage.workspace import Workspace
-from wuglab.workflows.plan import plan_study
-from wuglab.workflows.results import record_named
-from wuglab.workflows.study_file import read_study
-from wuglab.workflows.summary import summarise
+from wuglab.workflows.planning.plan import plan_study
+from wuglab.workflows.planning.study_file import read_study
+from wuglab.workflows.results.summary import summarise
+from wuglab.workflows.results.tables import record_named
 
 
 def run(study, **overrides):

@@ -9,8 +9,9 @@ from wuglab.orchestrator.pool import SerialPool
 from wuglab.orchestrator.scheduler import Scheduler
 from wuglab.storage import enrol, studies
 from wuglab.storage.workspace import Workspace
-from wuglab.workflows.plan import plan_study
-from wuglab.workflows.study_file import read_study
+from wuglab.workflows.planning.plan import plan_study
+from wuglab.workflows.planning.study_file import read_study
+from wuglab.workflows.running.job import job_at
 
 
 class UnluckyPool(SerialPool):
@@ -31,7 +32,7 @@ def schedule(folder, lost, listener=None, study="maps.toml", **overrides):
     key = enrol.enrol(ledger, plan.digest, plan.study.definition.model_dump(), plan.members)
     places = enrol.unfinished_of(ledger, key)
     pool = UnluckyPool(lost)
-    Scheduler(ledger, pool, lambda trial: plan.job(places[trial]), listener or Listener()).run(
+    Scheduler(ledger, pool, lambda trial: job_at(plan, places[trial]), listener or Listener()).run(
         places
     )
     return studies.trials_of(ledger, key)

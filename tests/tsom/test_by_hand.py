@@ -14,7 +14,7 @@ from wuglab.models.tsom.connections import Connections, Links
 from wuglab.models.tsom.equations import Map, Neighbourhood, decayed
 from wuglab.models.tsom.model import Tsom
 from wuglab.models.tsom.schedule import Parameters
-from wuglab.models.tsom.tiles import Grid
+from wuglab.models.tsom.tiles import NodeGrid
 from wuglab.models.tsom.training import train
 
 WORD = [0, 2, 1]
@@ -39,7 +39,7 @@ def by_equations(now):
 
 
 def by_kernels(now):
-    grid = Grid.of(2)
+    grid = NodeGrid.of(2)
     spatial = Spatial.of(X, W, grid)
     links = train(grid, spatial, Links.of(CONNECTIONS, grid), np.array(WORD), 0.5, now)
     sources, targets, weights = links.connections(grid)

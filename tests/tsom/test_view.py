@@ -3,7 +3,7 @@ from io import BytesIO
 import numpy as np
 import pytest
 
-from wuglab.workflows.views import view
+from wuglab.workflows.reporting.pictures import view
 
 
 def test_every_node_is_labelled_and_every_step_has_an_arrow(verb_map):

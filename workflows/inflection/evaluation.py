@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wuglab.workflows.task import Task
-from wuglab.workflows.workflow import Evaluation
+from wuglab.workflows.workflow import Evaluation, Task
 
 if TYPE_CHECKING:
     from wuglab.models.tsom.learner import TsomLearner

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wuglab.corpora.dataset import Dataset
-from wuglab.workflows.inflection.annotation.columns import COLUMNS, annotate
+from wuglab.corpora.paradigms.annotation import COLUMNS, annotate
 
 MARKERS = ("<start>", "<end>")
 
@@ -41,3 +41,12 @@ def spelled_out(dataset: Dataset) -> pd.DataFrame:
     symbols["symbol"] = [symbol for form in dataset.forms for symbol in (*form, MARKERS[1])]
     symbols["boundary_distance"] = symbols["position"] - 1 - forms["stem_end"].array[word]
     return symbols
+
+
+def regularity_strata(dataset: Dataset) -> pd.Series:
+    """Give each lemma or form that may be held out 1 if regular, 0 if not and -1 if unknown."""
+    if dataset.holdout_by == "lemma":
+        regular = annotated(dataset).groupby("lemma")["regular"].min()  # irregular if any form is
+    else:
+        regular = described(dataset).set_index("segments")["regular"]
+    return regular.astype("Int64").fillna(-1)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 import pandas as pd
 
-from wuglab.workflows.inflection.items import Items
+from wuglab.workflows.inflection.analysis.nonwords import nonword_table
+from wuglab.workflows.inflection.analysis.trial_results import TrialResults
 from wuglab.workflows.inflection.lexicon import annotated, described
-from wuglab.workflows.inflection.nonwords import nonword_table
-from wuglab.workflows.record import StudyRecord
+from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.workflow import TableSource
 
 if TYPE_CHECKING:
@@ -19,15 +19,17 @@ PART_VALUES = 2_000_000  # the activations in one part of the table of patterns
 
 
 def words(record: StudyRecord) -> Iterator[pd.DataFrame]:
-    return record.by_trial(lambda trial: Items(record, trial).words)
+    return record.by_trial(lambda trial: TrialResults(record, trial).words)
 
 
 def symbols(record: StudyRecord) -> Iterator[pd.DataFrame]:
-    return record.by_trial(lambda trial: Items(record, trial).symbols)
+    return record.by_trial(lambda trial: TrialResults(record, trial).symbols)
 
 
 def nonwords(record: StudyRecord) -> Iterator[pd.DataFrame]:
-    return record.by_trial(lambda trial: nonword_table(Items(record, trial), record.model(trial)))
+    return record.by_trial(
+        lambda trial: nonword_table(TrialResults(record, trial), record.model(trial))
+    )
 
 
 def annotations(record: StudyRecord) -> Iterator[pd.DataFrame]:
@@ -55,7 +57,7 @@ def patterns(record: StudyRecord) -> Iterator[pd.DataFrame]:
 
 def effects(record: StudyRecord) -> Iterator[pd.DataFrame]:
     # statsmodels takes seconds to import, and no other table needs it.
-    from wuglab.workflows.inflection.statistics.effects import effect_table
+    from wuglab.workflows.inflection.analysis.effects import effect_table
 
     if record.finished:
         yield effect_table(record)

@@ -1,6 +1,6 @@
 """The inflection workflow: maps learn the forms of paradigms."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from wuglab.corpora.dataset import Dataset
@@ -8,11 +8,11 @@ from wuglab.corpora.spec import DataSpec
 from wuglab.models.base import Learner, Model
 from wuglab.storage.records import Trial
 from wuglab.workflows.inflection.evaluation import evaluate
-from wuglab.workflows.inflection.holdout import splitter
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.report.document import Section
-from wuglab.workflows.task import Mask, Task
-from wuglab.workflows.workflow import Evaluation, TableSource, Workflow
+from wuglab.workflows.inflection.lexicon import regularity_strata
+from wuglab.workflows.planning.holdout import form_splitter
+from wuglab.workflows.reporting.document import Section
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.workflow import Evaluation, Splitter, TableSource, Task, Workflow
 
 if TYPE_CHECKING:
     from wuglab.models.tsom.learner import TsomLearner
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 class Inflection(Workflow):
     name = "inflection"
     revision = 1
-    kinds = ("tsom",)
     default_models: ClassVar[dict[str, dict[str, Any]]] = {"tsom": {}}
     headline = (
         "recoding_accuracy",
@@ -32,14 +31,15 @@ class Inflection(Workflow):
         "held_out_recall_accuracy",
     )
 
-    def splitter(self, dataset: Dataset, spec: DataSpec) -> Callable[[int], Mask]:
-        return splitter(dataset, spec)
+    def splitter(self, dataset: Dataset, spec: DataSpec) -> Splitter:
+        strata = regularity_strata(dataset) if spec.holdout else None
+        return form_splitter(dataset, spec.holdout or 0.0, strata)
 
     def evaluate(self, learner: Learner, model: Model, task: Task) -> Evaluation:
         return evaluate(cast("TsomLearner", learner), cast("Tsom", model), task)
 
     def study_metrics(self, record: StudyRecord, trial: Trial) -> dict[str, float]:
-        from wuglab.workflows.inflection.metrics import study_metrics
+        from wuglab.workflows.inflection.analysis.metrics import study_metrics
 
         return study_metrics(record, trial)
 

@@ -17,7 +17,7 @@ from wuglab.storage.mirror import Mirror
 from wuglab.storage.secrets import redact
 from wuglab.storage.workspace import Workspace
 from wuglab.workflows.mirroring.runs import due_runs
-from wuglab.workflows.record import StudyRecord
+from wuglab.workflows.results.record import StudyRecord
 
 PAUSE_SECONDS = 2.0
 PAUSE_AFTER_A_FAULT = 15.0

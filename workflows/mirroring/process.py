@@ -13,8 +13,8 @@ from typing import Any, Self
 from wuglab.orchestrator.events import Listener
 from wuglab.storage.records import StudyVersion
 from wuglab.storage.workspace import Workspace
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.report.publish import current_report
+from wuglab.workflows.reporting.publish import current_report
+from wuglab.workflows.results.record import StudyRecord
 
 SILENCE_SECONDS = 120
 

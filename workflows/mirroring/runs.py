@@ -14,11 +14,11 @@ from wuglab.storage import outcomes, studies
 from wuglab.storage.mirror import DatasetCard, RunContent
 from wuglab.storage.records import Trial
 from wuglab.storage.workspace import Workspace
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.report.publish import current_report
-from wuglab.workflows.summary import summarise
-from wuglab.workflows.views import view
-from wuglab.workflows.views.style import figure_style, save_figure
+from wuglab.workflows.reporting.pictures import view
+from wuglab.workflows.reporting.publish import current_report
+from wuglab.workflows.reporting.style import figure_style, save_figure
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.results.summary import summarise
 
 # wuglab is not named: it is not on a package index, where its name could be anyone's.
 REQUIREMENTS = ("mlflow", "numba", "numpy", "pandas", "pydantic", "regex", "safetensors", "scipy")

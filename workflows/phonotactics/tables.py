@@ -9,8 +9,8 @@ import pandas as pd
 
 from wuglab.corpora.dataset import Dataset
 from wuglab.storage.records import Trial
-from wuglab.workflows.phonotactics.judgements import for_items, items_of
-from wuglab.workflows.record import StudyRecord
+from wuglab.workflows.phonotactics.analysis.judgements import for_items, judged_forms_of
+from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.workflow import TableSource
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def symbols(record: StudyRecord) -> Iterator[pd.DataFrame]:
 def scored_items(source: str, record: StudyRecord) -> Iterator[pd.DataFrame]:
     def part(trial: Trial) -> pd.DataFrame:
         dataset = record.dataset(trial)
-        items, model = items_of(dataset), for_items(record.model(trial), dataset)
+        items, model = judged_forms_of(dataset), for_items(record.model(trial), dataset)
         table = items.table[items.source(source)].drop(columns="source")
         forms = [items.forms[row] for row in table.index]
         scores = model.scores(forms) if forms else np.zeros(0)

@@ -1,29 +1,32 @@
 """The phonotactic comparison: which model best tells possible forms from impossible ones."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
 
 from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.spec import DataSpec
+from wuglab.errors import InputError
 from wuglab.models.base import Learner, Model
-from wuglab.models.kinds import KINDS
 from wuglab.storage.records import Trial
-from wuglab.workflows.phonotactics import split, tables
-from wuglab.workflows.phonotactics.judgements import for_items, items_of
-from wuglab.workflows.phonotactics.places import places_of
-from wuglab.workflows.phonotactics.pool import pool_of, scores_of
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.report.document import Section
-from wuglab.workflows.task import Mask, Task
-from wuglab.workflows.workflow import Evaluation, TableSource, Workflow
+from wuglab.workflows.phonotactics import tables
+from wuglab.workflows.phonotactics.analysis.judgements import for_items, judged_forms_of
+from wuglab.workflows.phonotactics.analysis.places import places_of
+from wuglab.workflows.phonotactics.comparison_forms import comparison_forms_of, scores_of
+from wuglab.workflows.planning.holdout import form_splitter
+from wuglab.workflows.reporting.document import Section
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.workflow import Evaluation, Splitter, TableSource, Task, Workflow
+
+HOLDOUT = 0.2
+SHORT_LIST = 100
+"""A shorter list is likely an inventory, such as onsets, where a missing form reads as a ban."""
 
 
 class Phonotactics(Workflow):
     name = "phonotactics"
     revision = 1
-    kinds = tuple(KINDS)
     default_models: ClassVar[dict[str, dict[str, Any]]] = {"cnet": {}, "maxent": {}, "ngram": {}}
     headline = (
         "auc_matched",
@@ -34,14 +37,19 @@ class Phonotactics(Workflow):
         "legal_auc",
     )
 
-    def splitter(self, dataset: Dataset, spec: DataSpec) -> Callable[[int], Mask]:
-        return split.splitter(dataset, spec)
+    def splitter(self, dataset: Dataset, spec: DataSpec) -> Splitter:
+        if dataset.holdout_by == "lemma" and dataset.entries["lemma"].isna().any():
+            raise InputError(
+                'holdout_by = "lemma" needs a lemma for every form. Add them, or remove holdout_by.'
+            )
+        usual = HOLDOUT if len(dataset.forms) >= SHORT_LIST else 0.0
+        return form_splitter(dataset, usual if spec.holdout is None else spec.holdout)
 
     def evaluate(self, learner: Learner, model: Model, task: Task) -> Evaluation:
         forms = task.whole.forms
         metrics = {}
         if task.held_out.any():
-            pool = pool_of(forms)
+            pool = comparison_forms_of(forms)
             estimates = pool.held_out_estimates(scores_of(model, pool.forms), task.held_out)
             metrics = {name: estimate.value for name, estimate in estimates.items()}
         words = {"word": np.arange(len(forms)), "held_out": task.held_out}
@@ -49,7 +57,7 @@ class Phonotactics(Workflow):
 
     def study_metrics(self, record: StudyRecord, trial: Trial) -> dict[str, float]:
         dataset, metrics = record.dataset(trial), {}
-        items = items_of(dataset)
+        items = judged_forms_of(dataset)
         if not (dataset.places or items.forms):
             return {}
         model = record.model(trial)

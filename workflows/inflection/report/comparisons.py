@@ -1,14 +1,14 @@
-"""Differences between datasets, and the yardsticks that need no map."""
+"""Differences between datasets, and the baselines that need no map."""
 
 import pandas as pd
 
 from wuglab.corpora.dataset import Dataset
-from wuglab.workflows.inflection import entropy
+from wuglab.corpora.paradigms import entropy
+from wuglab.workflows.inflection.analysis.contrasts import Key
+from wuglab.workflows.inflection.analysis.effects import common_length
+from wuglab.workflows.inflection.report.effect_text import written
 from wuglab.workflows.inflection.report.findings import Findings
-from wuglab.workflows.inflection.report.notation import written
-from wuglab.workflows.inflection.statistics.contrasts import Key
-from wuglab.workflows.inflection.statistics.effects import common_length
-from wuglab.workflows.report.document import Block, Section, Table, Text
+from wuglab.workflows.reporting.document import Block, Section, Table, Text
 
 _OUTCOMES = {
     "first_epoch": "First recall",
@@ -53,7 +53,7 @@ def _pairs(findings: Findings, rows: pd.DataFrame, name: str, caption: str) -> T
     return Table(name, caption, rows, shown, folded=True)
 
 
-def yardsticks(findings: Findings) -> Section:
+def baselines(findings: Findings) -> Section:
     blocks: list[Block] = [
         Text(
             "A prefix trie guesses the symbol that most often follows the whole prefix, and an "
@@ -88,7 +88,7 @@ def yardsticks(findings: Findings) -> Section:
         blocks.append(Table("entropy", caption, data, shown))
     if len(rows) < len(findings.datasets):
         blocks.append(Text("Paradigm entropies are left out where lemmas or cells are lacking."))
-    return Section("Yardsticks without a map", blocks)
+    return Section("Baselines without a map", blocks)
 
 
 def _entropies(dataset: Dataset) -> dict[str, float]:

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from wuglab.corpora.dataset import Dataset
-from wuglab.workflows.inflection.conditions import Condition, conditions_of
-from wuglab.workflows.inflection.report.notation import written
-from wuglab.workflows.inflection.statistics.contrasts import Key
-from wuglab.workflows.inflection.statistics.effects import ALL, effect_table
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.report.document import Table
+from wuglab.workflows.inflection.analysis.conditions import Condition, conditions_of
+from wuglab.workflows.inflection.analysis.contrasts import Key
+from wuglab.workflows.inflection.analysis.effects import ALL, effect_table
+from wuglab.workflows.inflection.report.effect_text import written
+from wuglab.workflows.reporting.document import Table
+from wuglab.workflows.results.record import StudyRecord
 
 MOST_VARIANTS_DRAWN = 4
 MOST_DATASETS_DRAWN = 12

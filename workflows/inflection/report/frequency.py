@@ -1,9 +1,9 @@
 """What frequency does, from the contrast between training regimes."""
 
+from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.report.findings import Findings
 from wuglab.workflows.inflection.report.panels import forest
-from wuglab.workflows.inflection.statistics.contrasts import Key
-from wuglab.workflows.report.document import Block, Figure, Section, Text
+from wuglab.workflows.reporting.document import Block, Figure, Section, Text
 
 _TERMS = {
     "frequency": "corpus frequencies",

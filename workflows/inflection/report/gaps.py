@@ -3,11 +3,11 @@
 from collections import defaultdict
 
 from wuglab.corpora.dataset import Dataset
+from wuglab.workflows.inflection.analysis.sample import paradigm_keys
 from wuglab.workflows.inflection.lexicon import described
 from wuglab.workflows.inflection.report.findings import Findings
-from wuglab.workflows.inflection.report.notation import listed
-from wuglab.workflows.inflection.statistics.regression import LEAST_PARADIGMS
-from wuglab.workflows.inflection.statistics.sample import paradigm_keys
+from wuglab.workflows.reporting.wording import listed
+from wuglab.workflows.statistics.regression import LEAST_PARADIGMS
 
 
 def gaps(findings: Findings) -> list[str]:

@@ -5,15 +5,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from wuglab.workflows.inflection.conditions import Condition
+from wuglab.workflows.inflection.analysis.conditions import Condition
+from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.lexicon import described
 from wuglab.workflows.inflection.report.findings import Findings
 from wuglab.workflows.inflection.report.panels import CLASSES, dataset_line, grid, legend
 from wuglab.workflows.inflection.report.sweeps import by_setting
-from wuglab.workflows.inflection.statistics.contrasts import Key
-from wuglab.workflows.inflection.statistics.regression import MOST_CENSORED
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.report.document import Block, Figure, Section, Text
+from wuglab.workflows.reporting.document import Block, Figure, Section, Text
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.statistics.regression import MOST_CENSORED
 
 _CURVES = {
     "recoding_accuracy": "Forms recoded",

@@ -8,14 +8,14 @@ import pandas as pd
 from wuglab.forms import Form
 from wuglab.models.tsom.model import Tsom
 from wuglab.storage.records import Trial
-from wuglab.workflows.inflection.conditions import Condition
+from wuglab.workflows.inflection.analysis.conditions import Condition
 from wuglab.workflows.inflection.lexicon import described
 from wuglab.workflows.inflection.report.findings import Findings
-from wuglab.workflows.inflection.report.notation import with_interval
-from wuglab.workflows.intervals import Interval, mean_interval
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.report.document import Block, Figure, Section, Table
-from wuglab.workflows.views.tsom import picture
+from wuglab.workflows.reporting.document import Block, Figure, Section, Table
+from wuglab.workflows.reporting.pictures.tsom import picture
+from wuglab.workflows.reporting.wording import with_interval
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.statistics.intervals import Interval, mean_interval
 
 _ACCURACY = {
     "recoding_accuracy": ("Recoded", 3),

@@ -6,9 +6,9 @@ import pandas as pd
 
 from wuglab.corpora.dataset import Dataset
 from wuglab.workflows.inflection.lexicon import annotated
+from wuglab.workflows.inflection.report.effect_text import written
 from wuglab.workflows.inflection.report.findings import Findings
-from wuglab.workflows.inflection.report.notation import written
-from wuglab.workflows.report.document import Block, Section, Table, Text
+from wuglab.workflows.reporting.document import Block, Section, Table, Text
 
 MOST_STEMS_SHOWN = 8
 

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from wuglab.corpora.dataset import Dataset
+from wuglab.workflows.inflection.analysis.contrasts import Key
+from wuglab.workflows.inflection.analysis.effects import ALL
 from wuglab.workflows.inflection.lexicon import described
 from wuglab.workflows.inflection.report.findings import Findings
 from wuglab.workflows.inflection.report.gaps import gaps
-from wuglab.workflows.inflection.report.notation import listed
 from wuglab.workflows.inflection.report.panels import forest
-from wuglab.workflows.inflection.statistics.contrasts import Key
-from wuglab.workflows.inflection.statistics.effects import ALL
-from wuglab.workflows.report.document import Block, Caution, Figure, Section, Table, Text
+from wuglab.workflows.reporting.document import Block, Caution, Figure, Section, Table, Text
+from wuglab.workflows.reporting.wording import listed
 
 LEARNED = 0.9  # the least recall at which a map counts as having learned its words
 

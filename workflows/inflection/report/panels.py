@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from wuglab.workflows.inflection.statistics.effects import ALL
+from wuglab.workflows.inflection.analysis.effects import ALL
 
 Style = dict[str, Any]
 """Matplotlib's keywords for a line."""

@@ -4,14 +4,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from wuglab.workflows.inflection.items import Items
+from wuglab.workflows.inflection.analysis.contrasts import Key
+from wuglab.workflows.inflection.analysis.profiles import DISTANCES, profile
+from wuglab.workflows.inflection.analysis.trial_results import TrialResults
 from wuglab.workflows.inflection.report.findings import Findings
 from wuglab.workflows.inflection.report.learning import predictors
 from wuglab.workflows.inflection.report.panels import CLASSES, Style, grid, legend
 from wuglab.workflows.inflection.report.sweeps import by_setting
-from wuglab.workflows.inflection.statistics.contrasts import Key
-from wuglab.workflows.inflection.statistics.profiles import DISTANCES, profile
-from wuglab.workflows.report.document import Block, Figure, Section, Table, Text
+from wuglab.workflows.reporting.document import Block, Figure, Section, Table, Text
 
 _MEASURES = {"hit": "share predicted", "prediction_score": "running prediction score"}
 _PARTS = {
@@ -64,7 +64,9 @@ def _profiles(findings: Findings) -> list[Block]:
         part.assign(dataset=condition.dataset, variant=variant)
         for variant in findings.drawn_variants
         for condition in findings.drawn_conditions(variant)
-        if len(part := profile([Items(findings.record, trial) for trial in condition.trials]))
+        if len(
+            part := profile([TrialResults(findings.record, trial) for trial in condition.trials])
+        )
     ]
     if not parts:
         return [Text("There are no boundary profiles: they need stems and regularity.")]

@@ -1,6 +1,6 @@
 """The inflection report, in order."""
 
-from wuglab.workflows.inflection.report.comparisons import differences, yardsticks
+from wuglab.workflows.inflection.report.comparisons import baselines, differences
 from wuglab.workflows.inflection.report.findings import Findings
 from wuglab.workflows.inflection.report.frequency import frequency
 from wuglab.workflows.inflection.report.learning import learning
@@ -10,8 +10,8 @@ from wuglab.workflows.inflection.report.overview import overview
 from wuglab.workflows.inflection.report.processing import processing
 from wuglab.workflows.inflection.report.unseen import unseen
 from wuglab.workflows.inflection.report.verdicts import verdicts
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.report.document import Section
+from wuglab.workflows.reporting.document import Section
+from wuglab.workflows.results.record import StudyRecord
 
 _PARTS = (
     overview,
@@ -21,7 +21,7 @@ _PARTS = (
     frequency,
     unseen,
     differences,
-    yardsticks,
+    baselines,
     maps,
     methods,
 )

@@ -7,7 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from wuglab.workflows.inflection.claims import CONTRADICTED, INCONCLUSIVE, SUPPORTED
+from wuglab.workflows.inflection.analysis.claims import CONTRADICTED, INCONCLUSIVE, SUPPORTED
+from wuglab.workflows.inflection.analysis.contrasts import Key
+from wuglab.workflows.inflection.analysis.effects import is_level
 from wuglab.workflows.inflection.report.findings import MOST_DATASETS_DRAWN, Findings
 from wuglab.workflows.inflection.report.panels import (
     Style,
@@ -16,9 +18,7 @@ from wuglab.workflows.inflection.report.panels import (
     legend,
     visible_range,
 )
-from wuglab.workflows.inflection.statistics.contrasts import Key
-from wuglab.workflows.inflection.statistics.effects import is_level
-from wuglab.workflows.report.document import Figure
+from wuglab.workflows.reporting.document import Figure
 
 MOST_TICKS = 12
 _MARKS: dict[str, Style] = {

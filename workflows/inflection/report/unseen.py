@@ -1,9 +1,9 @@
 """How maps take forms that they never saw."""
 
+from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.report.findings import Findings
 from wuglab.workflows.inflection.report.panels import forest
-from wuglab.workflows.inflection.statistics.contrasts import Key
-from wuglab.workflows.report.document import Block, Figure, Section, Subheading, Text
+from wuglab.workflows.reporting.document import Block, Figure, Section, Subheading, Text
 
 _DESIGNS = {
     "unseen_forms": "Forms of known paradigms",

@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from wuglab.workflows.inflection.claims import CLAIMS, INCONCLUSIVE, Claim
+from wuglab.workflows.inflection.analysis.claims import CLAIMS, INCONCLUSIVE, Claim
+from wuglab.workflows.inflection.analysis.contrasts import Key
+from wuglab.workflows.inflection.analysis.effects import ALL
 from wuglab.workflows.inflection.report.findings import Findings
-from wuglab.workflows.inflection.report.notation import listed
 from wuglab.workflows.inflection.report.panels import forest
 from wuglab.workflows.inflection.report.sweeps import by_setting
-from wuglab.workflows.inflection.statistics.contrasts import Key
-from wuglab.workflows.inflection.statistics.effects import ALL
-from wuglab.workflows.report.document import Block, Figure, Section, Table, Text
+from wuglab.workflows.reporting.document import Block, Figure, Section, Table, Text
+from wuglab.workflows.reporting.wording import listed
 
 
 def verdicts(findings: Findings) -> Section:

@@ -6,26 +6,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wuglab.workflows.phonotactics.analysis import Analysis
-from wuglab.workflows.phonotactics.comparison import interval
-from wuglab.workflows.phonotactics.estimates import correlations, mean, shares_below
-from wuglab.workflows.phonotactics.report.wording import number
-from wuglab.workflows.report.document import Block, Table
+from wuglab.workflows.phonotactics.analysis.comparison import DatasetComparison
+from wuglab.workflows.reporting.document import Block, Table
+from wuglab.workflows.reporting.wording import number
+from wuglab.workflows.statistics.item_estimates import correlations, mean, shares_below
+from wuglab.workflows.statistics.item_intervals import interval
 
 CATEGORIES_SHOWN = 10
 
 
-def by_category(analysis: Analysis, source: str) -> list[Block]:
+def by_category(analysis: DatasetComparison, source: str) -> list[Block]:
     items = analysis.items.table[analysis.items.source(source) & analysis.common]
     if items["category"].isna().all():
         return []
     data = pd.DataFrame(_rows(analysis, items.fillna({"category": "(none)"})))
-    cells = data["mean_score"].apply(number, digits=2) + data["percentile"].map(" ({:.0f})".format)
+    cells = data["mean_score"].apply(number, decimals=2) + data["percentile"].map(" ({:.0f})".format)
     headings = data["category"] + data["forms"].map(" (n = {:,})".format)
     caption = "By category: the mean score and, in brackets, its forms' mean percentile among all"
     if source == "ratings":
-        cells += ", r = " + data["pearson"].apply(number, digits=2)
-        headings += ", rated " + data["mean_rating"].apply(number, digits=2)
+        cells += ", r = " + data["pearson"].apply(number, decimals=2)
+        headings += ", rated " + data["mean_rating"].apply(number, decimals=2)
         caption += "; r is the correlation with the ratings within the category"
     else:
         data = data.drop(columns=["mean_rating", "pearson"])
@@ -40,7 +40,7 @@ def by_category(analysis: Analysis, source: str) -> list[Block]:
     return [Table(name, f"{caption}. The file has intervals.", data, shown)]
 
 
-def _rows(analysis: Analysis, items: pd.DataFrame) -> Iterator[dict[str, Any]]:
+def _rows(analysis: DatasetComparison, items: pd.DataFrame) -> Iterator[dict[str, Any]]:
     groups, ratings = analysis.items.groups[items.index], items["rating"].to_numpy()
     categories = items.groupby("category").indices
     for variant, runs in analysis.runs.items():

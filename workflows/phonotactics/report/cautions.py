@@ -6,14 +6,14 @@ from collections.abc import Iterator
 import pandas as pd
 
 from wuglab.storage.records import Trial
-from wuglab.workflows.phonotactics.analysis import Analysis
-from wuglab.workflows.phonotactics.report.wording import counted, listed
-from wuglab.workflows.report.document import Block, Caution, Table, Text
+from wuglab.workflows.phonotactics.analysis.comparison import DatasetComparison
+from wuglab.workflows.reporting.document import Block, Caution, Table, Text
+from wuglab.workflows.reporting.wording import counted, listed
 
 _REGIMES = {"uniform": "type", "frequency": "count", "shuffled": "shuffled count"}
 
 
-def cautions(analysis: Analysis) -> Iterator[Block]:
+def cautions(analysis: DatasetComparison) -> Iterator[Block]:
     firsts = [runs[0].trial for runs in analysis.runs.values()]
     yield from _weighting(firsts)
     yield from _unscored(analysis)
@@ -60,7 +60,7 @@ def _weighting(trials: list[Trial]) -> Iterator[Block]:
         )
 
 
-def _unscored(analysis: Analysis) -> Iterator[Block]:
+def _unscored(analysis: DatasetComparison) -> Iterator[Block]:
     refusals = dict.fromkeys(
         (" ".join(form), variant, reason)
         for variant, runs in analysis.runs.items()
@@ -83,7 +83,7 @@ def _unscored(analysis: Analysis) -> Iterator[Block]:
         yield Table(name, caption, table, table.head(50), folded=True)
 
 
-def _seeds(analysis: Analysis) -> Iterator[Block]:
+def _seeds(analysis: DatasetComparison) -> Iterator[Block]:
     seeds = {v: {run.trial.seed for run in runs} for v, runs in analysis.runs.items()}
     every = set().union(*seeds.values())
     if len(every) == 1 and analysis.estimates:

@@ -5,20 +5,20 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from wuglab.workflows.phonotactics.analysis import PLACES, Analysis
-from wuglab.workflows.phonotactics.estimates import Floats
-from wuglab.workflows.phonotactics.places import DISTANCES, places_of
+from wuglab.workflows.phonotactics.analysis.comparison import PLACES, DatasetComparison
+from wuglab.workflows.phonotactics.analysis.places import DISTANCES, places_of
 from wuglab.workflows.phonotactics.report.side_by_side import side_by_side
-from wuglab.workflows.phonotactics.report.wording import number
-from wuglab.workflows.report.document import Block, Figure, Subheading, Table, Text
-from wuglab.workflows.views.cells import centred, draw_cells
+from wuglab.workflows.reporting.document import Block, Figure, Subheading, Table, Text
+from wuglab.workflows.reporting.pictures.cells import centred, draw_cells
+from wuglab.workflows.reporting.wording import number
+from wuglab.workflows.statistics.item_estimates import Floats
 
 MODELS_DRAWN = 9
 ACROSS = 5
 PLACES_NUMBERED = 7  # more leave no room for a number in each cell
 
 
-def cooccurrence(analysis: Analysis) -> list[Block]:
+def cooccurrence(analysis: DatasetComparison) -> list[Block]:
     if not analysis.dataset.places:
         return []
     places = places_of(analysis.dataset)
@@ -72,7 +72,7 @@ def cooccurrence(analysis: Analysis) -> list[Block]:
     ]
 
 
-def _mean_ratings(analysis: Analysis, part: int) -> pd.DataFrame:
+def _mean_ratings(analysis: DatasetComparison, part: int) -> pd.DataFrame:
     return pd.DataFrame(
         {
             variant: np.mean([run.place_ratings[part] for run in runs if run.place_ratings], axis=0)
@@ -89,9 +89,9 @@ def _with_ratings(counts: pd.DataFrame, ratings: pd.DataFrame) -> pd.DataFrame:
 
 def _rounded(counts: pd.DataFrame, ratings: pd.DataFrame) -> pd.DataFrame:
     counts = counts.assign(
-        expected=counts["expected"].apply(number, digits=0), oe=counts["oe"].apply(number, digits=2)
+        expected=counts["expected"].apply(number, decimals=0), oe=counts["oe"].apply(number, digits=2)
     ).rename(columns={"observed": "O", "expected": "E", "oe": "O/E"})
-    return pd.concat([counts, ratings.map(number, digits=0)], axis=1)
+    return pd.concat([counts, ratings.map(number, decimals=0)], axis=1)
 
 
 def _figure(names: list[str], oe: Floats, ratings: pd.DataFrame) -> matplotlib.figure.Figure:

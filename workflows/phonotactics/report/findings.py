@@ -5,18 +5,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from wuglab.workflows.intervals import Interval
-from wuglab.workflows.phonotactics.analysis import Analysis
+from wuglab.models.kinds import KINDS
+from wuglab.workflows.phonotactics.analysis.comparison import BASELINE, DatasetComparison
 from wuglab.workflows.phonotactics.report.cautions import cautions
-from wuglab.workflows.phonotactics.report.wording import (
-    KIND_NAMES,
-    MEANINGS,
-    counted,
-    listed,
-    number,
-    with_interval,
-)
-from wuglab.workflows.report.document import Block, Subheading, Table, Text
+from wuglab.workflows.phonotactics.report.meanings import MEANINGS
+from wuglab.workflows.reporting.document import Block, Subheading, Table, Text
+from wuglab.workflows.reporting.wording import counted, kind_name, listed, number, with_interval
+from wuglab.workflows.statistics.intervals import Interval
 
 VERBS = {"loses": "loses to", "wins": "beats", "undecided": "is not clearly different from"}
 TIE = 1e-9  # two perfect figures can differ by rounding, with no variance
@@ -39,14 +34,14 @@ class Contest(NamedTuple):
         return Interval(self.difference, self.low, self.high)
 
 
-def findings(analyses: list[Analysis]) -> list[Block]:
+def findings(analyses: list[DatasetComparison]) -> list[Block]:
     blocks: list[Block] = []
     for analysis in analyses:
         blocks += [Subheading(analysis.label), *_verdicts(analysis), *cautions(analysis)]
     return blocks
 
 
-def _verdicts(analysis: Analysis) -> list[Block]:
+def _verdicts(analysis: DatasetComparison) -> list[Block]:
     forms, seeds = analysis.dataset.forms, max(map(len, analysis.runs.values()))
     size = (
         f"{counted(len(forms), 'form')} of {len(set().union(*forms))} segments; "
@@ -65,7 +60,7 @@ def _verdicts(analysis: Analysis) -> list[Block]:
     contests = list(_contests(analysis, kind))
     if not contests:
         return [Text(lead)]
-    rivals = [rival for rival in KIND_NAMES if any(c.rival_kind == rival for c in contests)]
+    rivals = [rival for rival in (*KINDS, BASELINE) if any(c.rival_kind == rival for c in contests)]
     sentences = [_sentence(kind, [c for c in contests if c.rival_kind == r]) for r in rivals]
     shown = pd.DataFrame(
         {
@@ -80,14 +75,14 @@ def _verdicts(analysis: Analysis) -> list[Block]:
         if contest.rival_kind == rivals[0]
     )
     caption = (
-        f"The best setting of {KIND_NAMES[kind]} against the best of {KIND_NAMES[rivals[0]]}, "
+        f"The best setting of {_named(kind)} against the best of {_named(rivals[0])}, "
         "with 95% intervals. The file has every kind of rival."
     )
     table = Table(f"verdicts-{analysis.label}", caption, pd.DataFrame(contests), shown)
     return [Text(lead), *map(Text, sentences), table]
 
 
-def _contests(analysis: Analysis, kind: str) -> Iterator[Contest]:
+def _contests(analysis: DatasetComparison, kind: str) -> Iterator[Contest]:
     """That kind's best variant against the best of each other kind, on every metric."""
     for metric in filter(MEANINGS.__contains__, analysis.estimates):
         rivals = analysis.leaders(metric)
@@ -102,11 +97,15 @@ def _contests(analysis: Analysis, kind: str) -> Iterator[Contest]:
 
 def _sentence(kind: str, contests: list[Contest]) -> str:
     """The main metric's verdict comes first."""
-    rival = KIND_NAMES[contests[0].rival_kind]
+    rival = _named(contests[0].rival_kind)
     clauses = [
         f"{VERBS[verdict]} {'it' if i else rival} on "
         + listed((c.metric for c in contests if c.verdict == verdict), most=len(contests))
         for i, verdict in enumerate(dict.fromkeys(contest.verdict for contest in contests))
     ]
-    subject = KIND_NAMES[kind]
+    subject = _named(kind)
     return f"{subject[0].upper()}{subject[1:]} {'; '.join(clauses)}."
+
+
+def _named(kind: str) -> str:
+    return "the attested-or-not baseline" if kind == BASELINE else kind_name(kind)

@@ -9,10 +9,9 @@ import pandas as pd
 from wuglab.models.cnet.model import Cnet
 from wuglab.models.maxent.model import Maxent
 from wuglab.storage.records import Trial
-from wuglab.workflows.phonotactics.analysis import Analysis
-from wuglab.workflows.phonotactics.judgements import for_items
-from wuglab.workflows.phonotactics.report.wording import counted, number
-from wuglab.workflows.report.document import (
+from wuglab.workflows.phonotactics.analysis.comparison import DatasetComparison
+from wuglab.workflows.phonotactics.analysis.judgements import for_items
+from wuglab.workflows.reporting.document import (
     Attachment,
     Block,
     Figure,
@@ -20,7 +19,8 @@ from wuglab.workflows.report.document import (
     Table,
     Text,
 )
-from wuglab.workflows.views import cnet
+from wuglab.workflows.reporting.pictures import cnet
+from wuglab.workflows.reporting.wording import counted, number
 
 MODELS_SHOWN = 6  # of each kind
 CONSTRAINTS_SHOWN = 15
@@ -33,7 +33,7 @@ UNITS = (
 )
 
 
-def learned(analysis: Analysis) -> list[Block]:
+def learned(analysis: DatasetComparison) -> list[Block]:
     firsts = {variant: runs[0].trial for variant, runs in analysis.runs.items()}
     index = pd.DataFrame(
         [(variant, trial.seed, trial.trial) for variant, trial in firsts.items()],
@@ -58,12 +58,12 @@ def _name(what: str, trial: Trial) -> str:
     return f"{what}-{trial.dataset}-{trial.variant}"
 
 
-def _grammar(analysis: Analysis, trial: Trial) -> Iterator[Block]:
+def _grammar(analysis: DatasetComparison, trial: Trial) -> Iterator[Block]:
     model = cast(Maxent, analysis.record.model(trial))
     data = pd.DataFrame(model.constraint_table())
     shown = data.nlargest(CONSTRAINTS_SHOWN, "weight")[["constraint", "tier", "weight", "segments"]]
     caption = f"The {len(shown)} heaviest of {counted(len(data), 'constraint')}."
-    shown["weight"] = shown["weight"].apply(number, digits=2)
+    shown["weight"] = shown["weight"].apply(number, decimals=2)
     yield Table(_name("constraints", trial), caption, data, shown)
     yield Attachment(
         f"{_name('grammar', trial)}.txt",
@@ -84,11 +84,11 @@ def _grammar(analysis: Analysis, trial: Trial) -> Iterator[Block]:
     )
 
 
-def _units(analysis: Analysis, trial: Trial) -> Iterator[Block]:
+def _units(analysis: DatasetComparison, trial: Trial) -> Iterator[Block]:
     model = cast(Cnet, analysis.record.model(trial))
     caption = f"The weights of {trial.variant}, with the most influential unit first."
     yield Figure(_name("weights", trial), caption, cnet.picture(model))
     data = cnet.unit_table(model)
-    figures = data[["weight", "influence", "correlation"]].map(number, digits=2)
+    figures = data[["weight", "influence", "correlation"]].map(number, decimals=2)
     shown = data.assign(**figures).fillna("–")
     yield Table(_name("units", trial), "Each unit's best-matching constraint.", data, shown)

@@ -5,16 +5,16 @@ from itertools import groupby
 
 import numpy as np
 
-from wuglab.workflows.phonotactics.analysis import HELD_OUT, Analysis
-from wuglab.workflows.phonotactics.pool import pool_of
+from wuglab.workflows.phonotactics.analysis.comparison import HELD_OUT, DatasetComparison
+from wuglab.workflows.phonotactics.comparison_forms import comparison_forms_of
 from wuglab.workflows.phonotactics.report.cooccurrence import cooccurrence
 from wuglab.workflows.phonotactics.report.findings import findings
 from wuglab.workflows.phonotactics.report.learned import learned
 from wuglab.workflows.phonotactics.report.ratings import how_to_add_ratings, ratings, tests
 from wuglab.workflows.phonotactics.report.side_by_side import side_by_side
-from wuglab.workflows.phonotactics.report.wording import counted, listed
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.report.document import Block, Section, Subheading, Text
+from wuglab.workflows.reporting.document import Block, Section, Subheading, Text
+from wuglab.workflows.reporting.wording import counted, listed
+from wuglab.workflows.results.record import StudyRecord
 
 METHOD = (
     "All models of a seed are trained on the same forms and compared on the same items. No model "
@@ -35,7 +35,7 @@ METHOD = (
 
 def sections(record: StudyRecord) -> list[Section]:
     by_dataset = groupby(record.finished, key=lambda trial: trial.dataset)
-    analyses = [Analysis(record, list(trials)) for _, trials in by_dataset]
+    analyses = [DatasetComparison(record, list(trials)) for _, trials in by_dataset]
     found = [Section("Findings", findings(analyses))]
     for analysis in analyses:
         blocks = [*ratings(analysis), *tests(analysis), *_held_out(analysis)]
@@ -46,13 +46,13 @@ def sections(record: StudyRecord) -> list[Section]:
     return [*found, Section("How the models are compared", list(map(Text, METHOD)))]
 
 
-def _held_out(analysis: Analysis) -> list[Block]:
+def _held_out(analysis: DatasetComparison) -> list[Block]:
     heading = Subheading("Held-out forms")
     counts = {run.held_out for runs in analysis.runs.values() for run in runs}
     if not any(counts):
         text = "No form was held out. To measure this, set the dataset's holdout, say to 0.2."
         return [heading, Text(text)]
-    pool = pool_of(analysis.dataset.forms)
+    pool = comparison_forms_of(analysis.dataset.forms)
     held = f"{min(counts):,} to " * (len(counts) > 1) + f"{max(counts):,}"
     sample = "a fixed random sample of the" if pool.sampled else "all"
     text = (

@@ -7,27 +7,27 @@ import matplotlib.figure
 import numpy as np
 import pandas as pd
 
-from wuglab.workflows.phonotactics.analysis import RATINGS, TESTS, Analysis
-from wuglab.workflows.phonotactics.judgements import fitted
+from wuglab.workflows.phonotactics.analysis.comparison import RATINGS, TESTS, DatasetComparison
+from wuglab.workflows.phonotactics.analysis.judgements import fitted
 from wuglab.workflows.phonotactics.report.categories import by_category
 from wuglab.workflows.phonotactics.report.side_by_side import side_by_side
-from wuglab.workflows.phonotactics.report.wording import counted, listed, number
-from wuglab.workflows.record import StudyRecord
-from wuglab.workflows.report.document import (
+from wuglab.workflows.reporting.document import (
     Block,
     Caution,
     Figure,
-    Listing,
     Subheading,
     Table,
     Text,
+    Verbatim,
 )
+from wuglab.workflows.reporting.wording import counted, listed, number
+from wuglab.workflows.results.record import StudyRecord
 
 MODELS_DRAWN = 12
 ACROSS = 4
 
 
-def ratings(analysis: Analysis) -> list[Block]:
+def ratings(analysis: DatasetComparison) -> list[Block]:
     if analysis.dataset.ratings is None:
         return []
     rated = analysis.items.table[analysis.items.source("ratings") & analysis.common]
@@ -52,7 +52,7 @@ def ratings(analysis: Analysis) -> list[Block]:
     return blocks + by_category(analysis, "ratings")
 
 
-def tests(analysis: Analysis) -> list[Block]:
+def tests(analysis: DatasetComparison) -> list[Block]:
     if analysis.dataset.tests is None:
         return []
     count = int((analysis.items.source("tests") & analysis.common).sum())
@@ -75,14 +75,14 @@ def how_to_add_ratings(record: StudyRecord, labels: list[str]) -> list[Block]:
             "Adding ratings retrains nothing, though a change of holdout does. The command "
             "wuglab data fetch downloads published ratings of English onsets."
         ),
-        Listing(
+        Verbatim(
             f"[data.{key}]\npath = {json.dumps(path, ensure_ascii=False)}\n"
             'ratings = "ratings.tsv"\nholdout = 0    # train on every form'
         ),
     ]
 
 
-def _scatter(analysis: Analysis, rated: pd.DataFrame) -> Figure:
+def _scatter(analysis: DatasetComparison, rated: pd.DataFrame) -> Figure:
     variants = analysis.leading(analysis.runs, MODELS_DRAWN)
     across, down = min(len(variants), ACROSS), -(-len(variants) // ACROSS)
     size = (1 + max(2.1 * across, 3), 0.8 + 1.9 * down)
@@ -102,7 +102,7 @@ def _scatter(analysis: Analysis, rated: pd.DataFrame) -> Figure:
     return Figure(f"scatter-{analysis.label}", "Each rated form.", figure)
 
 
-def _temperatures(analysis: Analysis, rated: pd.DataFrame) -> Table:
+def _temperatures(analysis: DatasetComparison, rated: pd.DataFrame) -> Table:
     values = rated["rating"].to_numpy()
     data = pd.DataFrame(
         {"model": variant, "seed": run.trial.seed} | fitted(run.item_scores[rated.index], values)

@@ -7,20 +7,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from wuglab.workflows.intervals import Interval
-from wuglab.workflows.phonotactics.analysis import BASELINE, RATINGS, Analysis
-from wuglab.workflows.phonotactics.report.wording import (
-    KIND_NAMES,
-    listed,
-    with_interval,
-)
-from wuglab.workflows.report.document import Block, Figure, Table, Text
+from wuglab.models.kinds import KINDS
+from wuglab.workflows.phonotactics.analysis.comparison import BASELINE, RATINGS, DatasetComparison
+from wuglab.workflows.reporting.document import Block, Figure, Table, Text
+from wuglab.workflows.reporting.wording import listed, with_interval
+from wuglab.workflows.statistics.intervals import Interval
 
 MODELS_DRAWN = 30
-COLOURS = {kind: f"C{i}" for i, kind in enumerate(KIND_NAMES) if kind != BASELINE}
+COLOURS = {kind: f"C{i}" for i, kind in enumerate(KINDS)}
 
 
-def side_by_side(analysis: Analysis, wanted: Sequence[str], topic: str) -> list[Block]:
+def side_by_side(analysis: DatasetComparison, wanted: Sequence[str], topic: str) -> list[Block]:
     metrics = [metric for metric in wanted if metric in analysis.estimates]
     blocks: list[Block] = []
     if lacking := [metric for metric in wanted if metric not in metrics]:
@@ -45,7 +42,9 @@ def side_by_side(analysis: Analysis, wanted: Sequence[str], topic: str) -> list[
     return blocks
 
 
-def _values(analysis: Analysis, metrics: list[str], variants: list[str], name: str) -> Table:
+def _values(
+    analysis: DatasetComparison, metrics: list[str], variants: list[str], name: str
+) -> Table:
     intervals = {(v, m): analysis.interval(m, v) for v in variants for m in metrics}
     data = pd.DataFrame(
         [
@@ -59,7 +58,9 @@ def _values(analysis: Analysis, metrics: list[str], variants: list[str], name: s
     return Table(name, caption, data, pd.DataFrame({"model": variants} | cells))
 
 
-def _differences(analysis: Analysis, metrics: list[str], variants: list[str], topic: str) -> Table:
+def _differences(
+    analysis: DatasetComparison, metrics: list[str], variants: list[str], topic: str
+) -> Table:
     rows = [
         (metric, variant, rival, analysis.difference(metric, variant, rival))
         for metric in metrics
@@ -75,7 +76,7 @@ def _differences(analysis: Analysis, metrics: list[str], variants: list[str], to
 
 
 def _figure(
-    analysis: Analysis, metrics: list[str], variants: list[str]
+    analysis: DatasetComparison, metrics: list[str], variants: list[str]
 ) -> matplotlib.figure.Figure:
     size = (1.6 + max(2.2 * len(metrics), 4), 1.5 + 0.4 * len(variants))
     figure = matplotlib.figure.Figure(figsize=size, layout="constrained")

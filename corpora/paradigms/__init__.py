@@ -1,0 +1,1 @@
+"""Stems, classes and entropies: facts about paradigms, which no model sees."""

@@ -1,0 +1,1 @@
+"""What the inflection study computes from its stored trials."""

@@ -1,0 +1,73 @@
+"""A nonword for each held-out form: its length and affixes, round a stem that does not exist."""
+
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+
+from wuglab.forms import Form
+from wuglab.models.base import Model
+from wuglab.models.coding import Coded
+from wuglab.workflows.inflection.analysis.trial_results import TrialResults
+
+TRIES = 50
+MEASURES = ("recalled", "recalled_s21", "prediction_accuracy", "prediction_score")
+
+
+class Bigrams:
+    """How often each symbol follows each other in some forms."""
+
+    def __init__(self, forms: Sequence[Form], symbols: Sequence[str]) -> None:
+        self._symbols, self._edge = symbols, len(symbols)
+        self._codes = {symbol: code for code, symbol in enumerate(symbols)}
+        pairs, _ = Coded.of(forms, symbols).windows(2, self._edge)
+        counts = np.zeros((self._edge + 1, self._edge + 1))
+        np.add.at(counts, tuple(pairs.T), 1)
+        self._next = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
+
+    def redraw(self, form: Form, start: int, end: int, rng: np.random.Generator) -> Form | None:
+        """With new symbols from `start` to `end` that join their neighbours by known bigrams."""
+        codes = [self._edge, *(self._codes[symbol] for symbol in form), self._edge]
+        # Each symbol's chance of leading to the one after the gap, from the gap's end backwards.
+        chances = [self._next[:-1, codes[end + 1]]]
+        for _ in range(end - start - 1):
+            chances.append(self._next[:-1, :-1] @ chances[-1])
+        for place, chance in enumerate(reversed(chances), start):
+            weights = np.cumsum(self._next[codes[place], :-1] * chance)
+            if not weights[-1]:
+                return None
+            codes[place + 1] = int(weights.searchsorted(rng.random() * weights[-1], side="right"))
+        return tuple(self._symbols[code] for code in codes[1:-1])
+
+
+def matched(items: TrialResults) -> dict[int, Form]:
+    """By the held-out form's row. One for which no new stem can be found is left out."""
+    forms, words = items.dataset.forms, items.words
+    bigrams = Bigrams(list(compress(forms, ~items.held_out)), items.dataset.symbols)
+    starts, ends = words["stem_start"].fillna(0), words["stem_end"].fillna(words["length"])
+    spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
+    stems = {form[start:end] for form, (start, end) in zip(forms, spans, strict=True)}
+    real, rng, found = set(forms), np.random.default_rng(items.trial.seed), {}
+    for row in np.flatnonzero(items.held_out).tolist():
+        start, end = spans[row]
+        for _ in range(TRIES):
+            nonword = bigrams.redraw(forms[row], start, end, rng)
+            if nonword and nonword not in real and nonword[start:end] not in stems:
+                found[row] = nonword
+                break
+    return found
+
+
+def nonword_table(items: TrialResults, model: Model) -> pd.DataFrame:
+    """The held-out forms, each with its nonword and the measures of that, indexed as `words`."""
+    found = matched(items)
+    table = items.words.loc[list(found), ["lemma", "form", "segments", "length", "regular"]]
+    table["nonword"] = pd.array([" ".join(form) for form in found.values()], dtype="str")
+    measures = model.measure(list(found.values()))
+    table = table.assign(**{name: measures[name] for name in MEASURES})
+    word = np.repeat(np.arange(len(found)), table["length"] + 1)
+    for name, predictor in items.baselines.predictors.items():
+        hits = np.bincount(word, predictor.hits(found.values()), len(found))
+        table[f"{name}_accuracy"] = hits / (table["length"] + 1)
+    return table.astype({"recalled": int, "recalled_s21": int})

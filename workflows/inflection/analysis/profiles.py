@@ -1,0 +1,77 @@
+"""Prediction round the end of the stem: means by distance, and a smooth on either side."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from wuglab.workflows.inflection.analysis.sample import Rows, paradigm_keys
+from wuglab.workflows.inflection.analysis.trial_results import TrialResults
+from wuglab.workflows.statistics.crossed_estimates import contrast
+from wuglab.workflows.statistics.regression import LEAST_PARADIGMS, Floats, linear_fit
+
+DISTANCES = np.arange(-5.0, 5.0)
+MEASURES = ("hit", "prediction_score")
+BANDWIDTH = 0.8  # symbols
+STEPS = 4  # points of a smooth from one distance to the next
+COLUMNS = ["regular", "measure", "curve", "boundary_distance", "estimate", "low", "high"]
+
+
+def profile(maps: Sequence[TrialResults]) -> pd.DataFrame:
+    """`curve` is "mean" for the map's points, "smooth" for its line, and "trie"."""
+    symbols = {items.trial.seed: _symbols(items) for items in maps}
+    found = []
+    for regular in (True, False):
+        members = {s: rows.where(rows.columns["regular"] == regular) for s, rows in symbols.items()}
+        points = np.array([d for d in DISTANCES if all(_filled(r, d) for r in members.values())])
+        for side in (points[points < 0], points[points >= 0]):
+            rows = {s: r.where(np.isin(r.columns["distance"], side)) for s, r in members.items()}
+            found += [(regular, *row) for row in _curves(rows, side)] if len(side) else []
+    return pd.DataFrame(found, columns=COLUMNS)
+
+
+def _symbols(items: TrialResults) -> Rows:
+    table, trie = items.symbols, items.baselines.hits["trie"]
+    columns = {
+        name: table[name].to_numpy(float, na_value=np.nan) for name in (*MEASURES, "regular")
+    }
+    columns |= {
+        "distance": table["boundary_distance"].to_numpy(float, na_value=np.nan),
+        "trie_hit": trie.astype(float),
+        "trie_prediction_score": items.layout.running_scores(trie).astype(float),
+    }
+    word = items.layout.word
+    rows = Rows(columns, paradigm_keys(items.words)[word], items.settings.epochs)
+    return rows.where(~items.held_out[word])
+
+
+def _filled(rows: Rows, distance: float) -> bool:
+    return len(np.unique(rows.paradigms[rows.columns["distance"] == distance])) >= LEAST_PARADIGMS
+
+
+def _curves(by_seed: dict[int, Rows], points: Floats) -> Iterator[tuple[object, ...]]:
+    """From one fit a seed, whose coefficients are the means at these distances."""
+    designs = {s: np.equal.outer(r.columns["distance"], points) * 1.0 for s, r in by_seed.items()}
+    grid = np.linspace(points[0], points[-1], int(points[-1] - points[0]) * STEPS + 1)
+    at_points = (points, np.eye(len(points)))
+    smoothed = (grid, np.array([_local_line(points, distance) for distance in grid]))
+    for measure in MEASURES:
+        own, trie = (
+            {s: linear_fit(r.columns[name], designs[s], r.paradigms) for s, r in by_seed.items()}
+            for name in (measure, f"trie_{measure}")
+        )
+        curves = {"mean": (own, *at_points), "smooth": (own, *smoothed), "trie": (trie, *at_points)}
+        for curve, (fits, distances, weights) in curves.items():
+            for distance, row in zip(distances, weights, strict=True):
+                if estimate := contrast(fits, row):
+                    values = np.clip(estimate.summary()[:3], 0, 1 if measure == "hit" else np.inf)
+                    yield measure, curve, float(distance), *values
+
+
+def _local_line(points: Floats, distance: float) -> Floats:
+    """Each point's weight in a straight line through those near this distance."""
+    if len(points) == 1:
+        return np.ones(1)
+    nearness = np.exp(-(((points - distance) / BANDWIDTH) ** 2) / 2)
+    line = np.column_stack([np.ones(len(points)), points - distance])
+    return np.linalg.pinv(line * np.sqrt(nearness)[:, None])[0] * np.sqrt(nearness)

@@ -1,0 +1,108 @@
+"""The words of one condition, by seed, as regressions read them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from wuglab.workflows.statistics.crossed_estimates import CrossedEstimate, contrast
+from wuglab.workflows.statistics.regression import (
+    LEAST_PARADIGMS,
+    Floats,
+    Keys,
+    RegressionFit,
+    censored_fit,
+    linear_fit,
+)
+from wuglab.workflows.workflow import Mask
+
+LEARNING = ("first_epoch", "stable_epoch")
+CLASSES = ("regular", "unseen")  # terms that are 0 or 1
+
+
+def paradigm_keys(table: pd.DataFrame) -> Keys:
+    """A number for each row's lemma. A form with no lemma is a paradigm of its own."""
+    return pd.util.hash_array(table["lemma"].fillna(table["segments"]).to_numpy(object))
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """One map's words, as numbers. NaN is undefined, or in a learning epoch, never."""
+
+    columns: dict[str, Floats]
+    paradigms: Keys
+    epochs: int
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, epochs: int) -> Self:
+        numbers = table.select_dtypes(["number", "bool"])
+        columns = {name: numbers[name].to_numpy(float, na_value=np.nan) for name in numbers}
+        return cls(columns, paradigm_keys(table), epochs)
+
+    def having(self, **columns: Floats) -> "Rows":
+        return Rows(self.columns | columns, self.paradigms, self.epochs)
+
+    def where(self, kept: Mask) -> "Rows":
+        columns = {name: values[kept] for name, values in self.columns.items()}
+        return Rows(columns, self.paradigms[kept], self.epochs)
+
+    def fit(
+        self, outcome: str, terms: Sequence[str], by_symbol: bool = False
+    ) -> RegressionFit | None:
+        """On a constant and the terms, where "a:b" is a product. Epochs are taken in logarithms."""
+        y = self.columns[outcome]
+        products = (np.prod([self.columns[name] for name in t.split(":")], axis=0) for t in terms)
+        x = np.column_stack([np.ones(len(y)), *products])
+        kept = np.isfinite(x).all(axis=1) & (np.isfinite(y) | (outcome in LEARNING))
+        if not self._has_every_class(kept, [term for term in terms if term in CLASSES]):
+            return None
+        x, y, paradigms = x[kept], y[kept], self.paradigms[kept]
+        if outcome in LEARNING:
+            # Epochs are whole numbers, so "later than the last" begins half an epoch after it.
+            logs = np.log(np.nan_to_num(y, nan=self.epochs + 0.5))
+            return censored_fit(logs, x, paradigms, censored=np.isnan(y))
+        return linear_fit(y, x, paradigms, self.columns["length"][kept] + 1 if by_symbol else 1.0)
+
+    def _has_every_class(self, kept: Mask, factors: list[str]) -> bool:
+        classes = np.zeros(kept.sum())
+        for factor in factors:
+            classes = 2 * classes + self.columns[factor][kept]
+        return all(
+            len(np.unique(self.paradigms[kept][classes == number])) >= LEAST_PARADIGMS
+            for number in range(2 ** len(factors))
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class ParadigmSample:
+    by_seed: Mapping[int, Rows]
+
+    def only(self, column: str, value: float) -> "ParadigmSample":
+        seeds = self.by_seed.items()
+        return ParadigmSample(
+            {seed: rows.where(rows.columns[column] == value) for seed, rows in seeds}
+        )
+
+    def mean(self, outcome: str, by_symbol: bool = False) -> CrossedEstimate | None:
+        return contrast(self._fits(outcome, [], by_symbol), [1])
+
+    def slope(
+        self, outcome: str, term: str, controls: Sequence[str] = ()
+    ) -> CrossedEstimate | None:
+        terms = [*(name for name in self._varying(controls) if name != term), term]
+        return contrast(self._fits(outcome, terms), np.eye(len(terms) + 1)[-1])
+
+    def mean_at_length(self, outcome: str, length: float) -> CrossedEstimate | None:
+        return contrast(self._fits(outcome, ["length"]), [1, length])
+
+    def _fits(
+        self, outcome: str, terms: Sequence[str], by_symbol: bool = False
+    ) -> dict[int, RegressionFit | None]:
+        return {seed: rows.fit(outcome, terms, by_symbol) for seed, rows in self.by_seed.items()}
+
+    def _varying(self, names: Sequence[str]) -> list[str]:
+        """What is the same for all words needs no control."""
+        seeds = self.by_seed.values()
+        return [n for n in names if any(len(np.unique(rows.columns[n])) > 1 for rows in seeds)]

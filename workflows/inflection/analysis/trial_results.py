@@ -1,0 +1,89 @@
+"""One trial's stored results, joined to the study's annotations and baselines."""
+
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from wuglab.models.tsom.schedule import presentations
+from wuglab.models.tsom.settings import TsomSettings
+from wuglab.storage.records import Trial
+from wuglab.workflows.inflection.analysis.baselines import baselines
+from wuglab.workflows.inflection.analysis.processing import Floats, SymbolLayout
+from wuglab.workflows.inflection.lexicon import MARKERS, described, spelled_out
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.workflow import Mask, Task, lexicon_of
+
+
+class TrialResults:
+    def __init__(self, record: StudyRecord, trial: Trial) -> None:
+        self.trial = trial
+        self.dataset = record.dataset(trial)
+        self.settings = cast(TsomSettings, record.settings(trial))
+        self._forms = described(self.dataset)
+        self._record = record
+        self.held_out = record.words(trial, "held_out")["held_out"].to_numpy(bool)
+        self.layout = SymbolLayout(self._forms)
+        self.baselines = baselines(self.dataset, self.held_out)
+
+    @cached_property
+    def words(self) -> pd.DataFrame:
+        """A row a distinct form."""
+        derived = self._measures(
+            self._symbols["hit"].to_numpy(bool), self._symbols["bmu"].to_numpy(np.int64)
+        )
+        columns = {
+            "uniqueness_point": self.baselines.uniqueness_points,
+            "exposures": self.exposures(self.settings.regime),
+            **self._words,
+            "held_out": self.held_out,
+            **{name: values for name, values in derived.items() if name not in self._words},
+            **{f"{name}_accuracy": self.layout.mean(h) for name, h in self.baselines.hits.items()},
+        }
+        return self._forms.join(pd.DataFrame(columns).astype({"recognition_point": int}))
+
+    @cached_property
+    def trie_words(self) -> pd.DataFrame:
+        """`words`, with the trie's measures of processing in place of the map's."""
+        hits, nodes = self.baselines.hits["trie"], self.baselines.trie_nodes
+        return self.words.assign(**self._measures(hits, nodes))
+
+    @cached_property
+    def symbols(self) -> pd.DataFrame:
+        """A row for each symbol after the start marker."""
+        names = np.array([*MARKERS, *self.dataset.symbols], dtype=object)
+        columns = {
+            "held_out": self.held_out[self.layout.word],
+            **self._symbols,
+            **{c: names[self._symbols[c].to_numpy(int)] for c in ("predicted", "recalled_as")},
+            **{f"{name}_hit": hits.astype(int) for name, hits in self.baselines.hits.items()},
+        }
+        return spelled_out(self.dataset).join(pd.DataFrame(columns))
+
+    def sharing(self) -> dict[str, Floats]:
+        """Those columns of `words`, at a fraction of the cost."""
+        return self._sharing(self._record.symbols(self.trial, "bmu")["bmu"].to_numpy(np.int64))
+
+    def exposures(self, regime: str) -> NDArray[np.int64]:
+        """How often each form is presented in an epoch, with this trial's seed and that regime."""
+        task = Task(lexicon_of(self.dataset), self.held_out, self.trial.seed)
+        settings = self.settings.model_copy(update={"regime": regime})
+        shown = np.zeros(len(self.held_out), np.int64)
+        shown[~self.held_out] = presentations(settings, task.training, task.seed)
+        return shown
+
+    @cached_property
+    def _words(self) -> pd.DataFrame:
+        return self._record.words(self.trial).drop(columns="word")
+
+    @cached_property
+    def _symbols(self) -> pd.DataFrame:
+        return self._record.symbols(self.trial).drop(columns=["word", "position"])
+
+    def _measures(self, hits: Mask, nodes: NDArray[np.int64]) -> dict[str, Floats]:
+        return self.layout.measures(hits) | self._sharing(nodes)
+
+    def _sharing(self, nodes: NDArray[np.int64]) -> dict[str, Floats]:
+        return self.layout.sharing(nodes, self._forms["lemma"].mask(self.held_out))

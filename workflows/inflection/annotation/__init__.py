@@ -1,1 +1,0 @@
-"""Stems and regularity, for the analysis alone: no map sees them."""

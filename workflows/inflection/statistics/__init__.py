@@ -1,1 +1,0 @@
-"""Effects and their intervals, with seeds and paradigms as the units."""

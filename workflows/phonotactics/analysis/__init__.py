@@ -1,0 +1,1 @@
+"""What the phonotactics study computes from its stored trials."""

@@ -1,0 +1,109 @@
+"""A model's scores against human ratings, and against test forms marked legal or illegal."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from wuglab.corpora.dataset import Dataset
+from wuglab.forms import Form
+from wuglab.models.base import Model
+from wuglab.workflows.statistics.item_estimates import (
+    Floats,
+    Ints,
+    ItemEstimate,
+    auc,
+    correlation,
+    correlations,
+    groups_of,
+)
+from wuglab.workflows.workflow import Mask
+
+SOURCES = ("ratings", "tests")
+_COLUMNS = {"form": "str", "segments": "str", "category": "str", "rating": "float64"}
+
+
+@dataclass(frozen=True, eq=False)
+class JudgedForms:
+    """A dataset's rated forms and then its test forms."""
+
+    table: pd.DataFrame  # source, form, segments, category, rating, attested
+    forms: list[Form]
+    groups: Ints
+
+    def source(self, name: str) -> Mask:
+        return (self.table["source"] == name).to_numpy()
+
+    def estimates(self, scores: Floats, among: Mask) -> dict[str, ItemEstimate]:
+        rated = self.source("ratings")
+        ratings = self.table["rating"].to_numpy()[rated]
+        estimates = {
+            name: correlation(scores[rated], ratings, (kept & among)[rated], ranked)
+            for name, kept, ranked in self._correlations()
+        }
+        return estimates | self._legality(scores, among)
+
+    def metrics(self, scores: Floats) -> dict[str, float]:
+        """Each is over all its forms, so it is undefined if the model cannot score one."""
+        ratings, metrics = self.table["rating"].to_numpy(), {}
+        for name, kept, ranked in self._correlations():
+            r = correlations(scores[kept, None], ratings[kept, None], ranked)[0]
+            metrics[name] = np.nan if np.isnan(scores[kept]).any() else float(r)
+        if (rated := self.source("ratings")).any():
+            metrics |= fitted(scores[rated], ratings[rated])
+        legality = self._legality(scores, np.ones(len(scores), bool))
+        metrics |= {name: estimate.value for name, estimate in legality.items()}
+        return metrics | {"unscored": float(np.isnan(scores).sum())}
+
+    def _correlations(self) -> Iterator[tuple[str, Mask, bool]]:
+        if (rated := self.source("ratings")).any():
+            unattested = rated & ~self.table["attested"].to_numpy()
+            for suffix, kept in (("", rated), ("_unattested", unattested)):
+                yield f"ratings_pearson{suffix}", kept, False
+                yield f"ratings_spearman{suffix}", kept, True
+
+    def _legality(self, scores: Floats, among: Mask) -> dict[str, ItemEstimate]:
+        categories = self.table["category"].fillna("").str.lower().str
+        legal, illegal = (
+            categories.startswith(word).to_numpy(float) * self.source("tests")
+            for word in ("legal", "illegal")
+        )
+        if not (legal.any() and illegal.any()):
+            return {}
+        strata = np.zeros(len(scores), np.int64)
+        return {"legal_auc": auc(scores, legal * among, illegal * among, strata, self.groups)}
+
+
+@lru_cache(maxsize=4)
+def judged_forms_of(dataset: Dataset) -> JudgedForms:
+    parts = [
+        (pd.DataFrame() if given is None else given)
+        .reindex(columns=list(_COLUMNS))
+        .astype(_COLUMNS)
+        .assign(source=source)
+        for source, given in zip(SOURCES, (dataset.ratings, dataset.tests), strict=True)
+    ]
+    table = pd.concat(parts, ignore_index=True)[["source", *_COLUMNS]]
+    forms, known = [tuple(spaced.split(" ")) for spaced in table["segments"]], set(dataset.forms)
+    table["attested"] = np.array([form in known for form in forms], dtype=bool)
+    return JudgedForms(table, forms, groups_of(forms))
+
+
+def for_items(model: Model, dataset: Dataset) -> Model:
+    """The model, with any segments that only the rated and test forms have."""
+    return model if dataset.test_features is None else model.with_segments(dataset.test_features)
+
+
+def fitted(scores: Floats, ratings: Floats) -> dict[str, float]:
+    """Hayes & Wilson's measure: r of exp(score / T), at the T that suits the ratings best."""
+    r = temperature = np.nan
+    if len(scores) >= 3 and np.ptp(scores) > 0 and np.ptp(ratings) > 0:
+        temperature = scores.std()
+        for reach in (100, 1.3, 1.02):  # each grid spans the gaps beside the last one's best
+            grid = temperature * np.geomspace(1 / reach, reach, 41)
+            values = np.exp((scores - scores.max())[:, None] / grid)
+            fits = correlations(values, np.broadcast_to(ratings[:, None], values.shape))
+            r, temperature = fits.max(), grid[fits.argmax()]
+    return {"ratings_pearson_fitted": float(r), "ratings_temperature": float(temperature)}

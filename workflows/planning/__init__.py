@@ -1,0 +1,1 @@
+"""Turns a study file into trials: its datasets, sweeps, searches and ids."""

@@ -1,0 +1,142 @@
+"""Opens a study's datasets, and gives each seed its forms and its split."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from wuglab.corpora.dataset import Dataset
+from wuglab.corpora.source import open_source
+from wuglab.corpora.spec import DataSpec
+from wuglab.errors import InputError, Problems
+from wuglab.forms import Bundle
+from wuglab.models.base import Extra, Lexicon
+from wuglab.storage.records import StoredDataset, Vocabulary
+from wuglab.validated import unknown
+from wuglab.workflows.planning.identity import digest_of
+from wuglab.workflows.planning.study_file import StudyFile
+from wuglab.workflows.workflow import Mask, Task, Workflow
+
+
+class DrawnDataset:
+    """A dataset's forms as drawn for some of the seeds, which is usually all of them."""
+
+    def __init__(
+        self, workflow: Workflow, dataset: Dataset, spec: DataSpec, seeds: list[int]
+    ) -> None:
+        self.dataset = dataset
+        self.lexicon = workflow.lexicon(dataset)
+        self._workflow = workflow
+        self._split = workflow.splitter(dataset, spec)
+        self._digests: dict[frozenset[Extra], str] = {}
+        self.splits = {seed: _split_digest(self._split(seed)) for seed in seeds}
+
+    def task(self, extras: frozenset[Extra], seed: int) -> Task:
+        lexicon = self._workflow.lexicon(self.dataset, extras)
+        return self._workflow.task_type(lexicon, self._split(seed), seed)
+
+    def digest(self, extras: frozenset[Extra]) -> str:
+        """Hash the parts of the data that a model with these extras reads."""
+        if extras not in self._digests:
+            extra = _plain_extras(self._workflow.lexicon(self.dataset, extras))
+            self._digests[extras] = digest_of({"vocabulary": self.vocabulary.digest, **extra})
+        return self._digests[extras]
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        words, symbols = [" ".join(form) for form in self.dataset.forms], list(self.dataset.symbols)
+        return Vocabulary(digest_of([words, symbols]), words, symbols)
+
+    @cached_property
+    def stored(self) -> StoredDataset:
+        frame, details = self.dataset.entries, self.dataset.details()
+        rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+        entries = [dict(zip(frame.columns.tolist(), row, strict=True)) for row in rows]
+        return StoredDataset(
+            sha256(json.dumps([entries, details]).encode()).hexdigest(), entries, details
+        )
+
+
+@dataclass(frozen=True)
+class StudyDataset:
+    label: str
+    samples: list[DrawnDataset]
+    notes: list[str]
+
+
+def label_of(entry: str) -> str:
+    """A path is known by its file's name, up to the first dot."""
+    return PurePath(entry).name.lstrip(".").partition(".")[0] or "data"
+
+
+def open_datasets(study: StudyFile, problems: Problems) -> list[StudyDataset]:
+    definition = study.definition
+    entries: dict[str, str] = {}
+    for entry in definition.datasets:
+        label = entry if entry in definition.data else label_of(entry)
+        if entries.setdefault(label, entry) != entry:
+            problems.add(
+                f"{study.place}: {entries[label]!r} and {entry!r} would both be called {label!r}. "
+                "Give each a [data.NAME] table with a path, and list those names."
+            )
+    known = [*entries, *map(label_of, study.dropped)]
+    for label in definition.data.keys() - set(known):
+        with problems.gathered(f"{study.place}: [data.{label}]"):
+            if "path" not in definition.data[label]:
+                raise InputError(unknown("dataset", label, known))
+            DataSpec.parse(definition.data[label])
+    opened = []
+    for label, entry in entries.items():
+        with problems.gathered(f"{study.place}: dataset {label}"):
+            spec = DataSpec.parse({"path": entry} | definition.data.get(label, {}))
+            if entry not in (label, spec.path):
+                raise InputError(
+                    f"the list of datasets has {entry!r}, but [data.{label}] has the path "
+                    f"{spec.path!r}. Rename the table, or list it by its name."
+                )
+            opened.append(_open(study, label, spec))
+    return opened
+
+
+def _open(study: StudyFile, label: str, spec: DataSpec) -> StudyDataset:
+    source, seeds = open_source(spec, study.base), study.definition.seeds
+    samples = []
+    for group in [[seed] for seed in seeds] if source.redrawn else [seeds]:
+        dataset = source.draw(group[0])
+        samples.append(DrawnDataset(study.workflow, dataset, source.spec, group))
+    return StudyDataset(label, samples, list(source.notes))
+
+
+def _split_digest(held_out: Mask) -> str:
+    if held_out.all():
+        raise InputError("the holdout leaves no form to train on. Lower it.")
+    return sha256(np.packbits(held_out).tobytes()).hexdigest()
+
+
+def _plain_extras(lexicon: Lexicon) -> dict[str, Any]:
+    """The case of a feature's name changes no result, so it is left out."""
+    table, classes = lexicon.features, lexicon.trigram_classes
+    tiers = [
+        [tier.name, _plain_bundle(tier.selects), _caseless(tier.features), tier.grams]
+        for tier in lexicon.tiers
+    ]
+    extras = {
+        "counts": None if lexicon.counts is None else lexicon.counts.tolist(),
+        "features": table and [_caseless(table.names), table.values.tolist()],
+        "tiers": tiers or None,
+        "pairs": lexicon.pairs or None,
+        "trigram_classes": classes and list(map(_plain_bundle, classes)),
+    }
+    return {name: value for name, value in extras.items() if value is not None}
+
+
+def _caseless(names: tuple[str, ...]) -> list[str]:
+    return [name.casefold() for name in names]
+
+
+def _plain_bundle(bundle: Bundle) -> list[tuple[str, int]]:
+    return [(name.casefold(), value) for name, value in bundle]

@@ -1,0 +1,107 @@
+"""Expands a `[models.NAME]` table into its settings."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from types import UnionType
+from typing import Annotated, Any, Self, Union, get_args, get_origin
+
+from wuglab.corpora.text import read_text, resolve
+from wuglab.errors import InputError, Problems
+from wuglab.models.base import Settings
+from wuglab.models.kinds import kind_named
+from wuglab.storage.records import Variant
+from wuglab.validated import unknown
+from wuglab.workflows.workflow import Workflow
+
+
+@dataclass(frozen=True)
+class Sweep:
+    label: str
+    kind: str
+    datasets: list[str] | None  # on these alone
+    fixed: dict[str, Any]
+    axes: dict[str, list[Any]]
+
+    @classmethod
+    def of(cls, label: str, table: dict[str, Any], workflow: Workflow) -> Self:
+        values = dict(table)
+        kind, datasets = values.pop("kind", label), values.pop("datasets", None)
+        if kind not in workflow.kinds:
+            problem = unknown(f"kind of model for {workflow.name}", str(kind), [*workflow.kinds])
+            raise InputError(problem + ("" if "kind" in table else ' A variant needs kind = "…".'))
+        if datasets is not None and not (isinstance(datasets, list) and datasets):
+            raise InputError(f'datasets = {datasets!r}: give a list, such as ["mine"]')
+        fields = kind_named(kind).settings.model_fields
+        axes = {
+            name: value
+            for name, value in values.items()
+            if _is_axis(value, name in fields and _takes_list(fields[name].annotation))
+        }
+        for name, axis in axes.items():
+            if not axis or len({_key(value) for value in axis}) < len(axis):
+                raise InputError(f"{name} = {axis!r}: a sweep needs values, and each only once")
+        fixed = {name: value for name, value in values.items() if name not in axes}
+        return cls(label, kind, datasets, fixed, axes)
+
+    @property
+    def size(self) -> int:
+        return math.prod(map(len, self.axes.values()))
+
+    def variants(self, base: Path, problems: Problems) -> Iterator[tuple[Variant, Settings]]:
+        """Each point of the sweep that is valid, with the others' faults left in `problems`."""
+        schema = kind_named(self.kind).settings
+        for point in product(*self.axes.values()):
+            swept = dict(zip(self.axes, point, strict=True))
+            values = self.fixed | swept
+            files = {name: values[name] for name in (*schema.files, "preset") if name in values}
+            try:
+                settings = parse_settings(schema, values, base)
+            except InputError as error:
+                problems.add(*error.problems)
+                continue
+            label = " ".join([self.label, *(f"{name}={_shown(v)}" for name, v in swept.items())])
+            yield Variant(self.label, label, json.dumps(swept), json.dumps(files)), settings
+
+
+def parse_settings(schema: type[Settings], values: dict[str, Any], base: Path) -> Settings:
+    """Validate settings, with a preset expanded and each file's text in place of its path."""
+    if "preset" in values:
+        values = dict(values)
+        name = values.pop("preset")
+        if not isinstance(name, str) or name not in schema.presets:
+            raise InputError(unknown("preset", str(name), list(schema.presets)))
+        values = schema.overridden(schema.presets[name], values)
+    texts = {}
+    for name, canonical in schema.files.items():
+        if isinstance(path := values.get(name), str | Path):
+            text = read_text(resolve(path, base))
+            try:
+                texts[name] = canonical(text)
+            except InputError as error:
+                raise error.at(str(path)) from None
+    return schema.parse(values | texts)
+
+
+def _is_axis(value: Any, takes_list: bool) -> bool:
+    if not isinstance(value, list):
+        return False
+    return not takes_list or (bool(value) and all(isinstance(item, list) for item in value))
+
+
+def _takes_list(annotation: Any) -> bool:
+    origin = get_origin(annotation)
+    if origin in (Union, UnionType, Annotated):
+        return any(map(_takes_list, get_args(annotation)))
+    return origin in (list, tuple)
+
+
+def _key(value: Any) -> Any:
+    return value if isinstance(value, int | float | str) else repr(value)
+
+
+def _shown(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

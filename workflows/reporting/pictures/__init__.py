@@ -1,0 +1,1 @@
+"""Pictures and tables of what each kind of model has learned."""

@@ -1,0 +1,61 @@
+"""What an n-gram model learned: how likely each symbol is in its commonest contexts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from wuglab.forms import Form
+from wuglab.models.coding import Coded, Codes
+from wuglab.models.ngram.model import Ngram
+from wuglab.workflows.reporting.pictures.cells import centred, draw_cells
+
+SHOWN = 30  # contexts, symbols or n-grams
+CELL = 0.16  # inches
+
+
+def picture(model: Ngram, forms: Sequence[Form] = ()) -> Figure:
+    contexts, outcomes = (_commonest(part, model) for part in divmod(model.keys, model.outcomes))
+    keys = contexts[:, None] * model.outcomes + outcomes
+    size = (max(len(outcomes) * CELL, 3) + 0.8, len(contexts) * CELL + 0.9)
+    figure = Figure(figsize=size, layout="constrained")
+    rows, columns = _grams(model, keys[:, 0]), _grams(model, keys[0])["symbol"]
+    before = rows["context"]
+    if model.positional:
+        before = before + " (" + rows["position"].astype(str) + ")"
+    chances = model.probabilities(keys)
+    low, high = chances.min(), chances.max()
+    limits = np.log(low), np.log(high)
+    draw_cells(figure.subplots(), np.log(chances), before, centred(columns), "Blues", limits)
+    figure.supxlabel(
+        f"The next symbol, by context{' (and position)' * model.positional}.\n"
+        f"Probability from {low:.2g} (white) to {high:.2g}, on a log scale.",
+        size=8,
+    )
+    return figure
+
+
+def tables(model: Ngram, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame | str]:
+    top = np.argsort(-model.counts, kind="stable")[:SHOWN]
+    shown: dict[str, pd.DataFrame | str] = {
+        "Commonest n-grams": _grams(model, model.keys[top]).assign(count=model.counts[top])
+    }
+    if forms:
+        keys, owners = model.keys_of(Coded.of(forms, model.symbols))
+        steps = _grams(model, keys)
+        steps.insert(0, "form", [" ".join(forms[owner]) for owner in owners])
+        shown["Symbol by symbol"] = steps
+    return shown
+
+
+def _commonest(parts: Codes, model: Ngram) -> Codes:
+    return np.sort(pd.Series(model.counts).groupby(parts).sum().nlargest(SHOWN).index)
+
+
+def _grams(model: Ngram, keys: Codes) -> pd.DataFrame:
+    spelt = map(model.spell, keys.tolist())
+    rows = [(position, " ".join(gram[:-1]), gram[-1]) for position, gram in spelt]
+    table = pd.DataFrame(rows, columns=["position", "context", "symbol"])
+    table["probability"] = model.probabilities(keys)
+    return table if model.positional else table.drop(columns="position")

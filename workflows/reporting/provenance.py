@@ -1,0 +1,75 @@
+"""What every report says about itself: which trials it lacks, and how to repeat the rest."""
+
+import json
+from collections import Counter
+from importlib.metadata import version
+
+import pandas as pd
+
+from wuglab.storage.outcomes import platforms_of
+from wuglab.workflows.reporting.document import Block, Section, Subheading, Table, Text
+from wuglab.workflows.results.record import StudyRecord
+
+ANALYSIS = ("statsmodels", "scipy", "numpy", "pandas", "matplotlib")
+
+
+def cautions(record: StudyRecord) -> list[str]:
+    found = []
+    lacking = Counter(trial.status for trial in record.trials if trial.status != "finished")
+    if lacking:
+        counts = ", ".join(f"{count} {status}" for status, count in lacking.items())
+        found.append(
+            f"Only {len(record.finished)} of {len(record.trials)} trials have finished ({counts}), "
+            "and this report covers those alone. Run the study again to complete it."
+        )
+    if len({platform["cpu"] for platform in _platforms(record)}) > 1:
+        found.append(
+            "These trials ran on several types of CPU. Each is valid, but repeats bit for bit "
+            "only on its own type."
+        )
+    return found
+
+
+def provenance(record: StudyRecord) -> Section:
+    blocks: list[Block] = [
+        Table("settings", "Every setting, with its values in this study.", _settings(record)),
+        Table("versions", "Where the trials ran.", pd.DataFrame(_platforms(record))),
+        Text(f"The analysis used {', '.join(f'{name} {version(name)}' for name in ANALYSIS)}."),
+        Table("trials", "The trials.", record.trial_table, _brief(record), folded=True),
+    ]
+    firsts = {trial.dataset: trial for trial in reversed(record.trials)}
+    credited: dict[str, list[str]] = {}
+    for label, trial in reversed(firsts.items()):
+        if credit := record.dataset(trial).credit:
+            credited.setdefault(credit, []).append(label)
+    if credited:
+        blocks.append(Subheading("Data"))
+        blocks += [Text(f"{', '.join(labels)}: {credit}") for credit, labels in credited.items()]
+    return Section("Settings, versions and sources", blocks)
+
+
+def _platforms(record: StudyRecord) -> list[dict[str, str]]:
+    return list(map(json.loads, platforms_of(record.ledger, record.study.key)))
+
+
+def _brief(record: StudyRecord) -> pd.DataFrame:
+    return record.trial_table[["trial", "dataset", "variant", "seed", "status", "node"]]
+
+
+def _settings(record: StudyRecord) -> pd.DataFrame:
+    """A row for each setting of each model. A value that depends on the dataset names it."""
+    seen: dict[tuple[str, str], dict[str, dict[str, None]]] = {}
+    for trial in {(t.dataset, t.dataset_key, t.variant): t for t in record.trials}.values():
+        for name, value in trial.shown_settings.items():
+            text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            values = seen.setdefault((trial.model, name), {}).setdefault(trial.dataset, {})
+            values["unset" if value is None else text] = None
+    rows: dict[str, list[str]] = {}
+    for (model, name), by_dataset in seen.items():
+        texts = {dataset: ", ".join(values) for dataset, values in by_dataset.items()}
+        distinct = set(texts.values())
+        each = ", ".join(f"{text} ({dataset})" for dataset, text in texts.items())
+        rows.setdefault(model, []).append(
+            f"{name} = {distinct.pop() if len(distinct) == 1 else each}"
+        )
+    return pd.DataFrame({"model": list(rows), "settings": map("; ".join, rows.values())})

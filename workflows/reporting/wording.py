@@ -1,0 +1,42 @@
+"""How reports write numbers, lists and the names of models."""
+
+from collections.abc import Iterable, Sequence
+from math import isnan
+
+_KIND_NAMES = {
+    "cnet": "the c-net",
+    "maxent": "MaxEnt",
+    "ngram": "the n-gram model",
+    "tsom": "the TSOM",
+}
+
+
+def kind_name(kind: str) -> str:
+    """Name a kind of model as a sentence would."""
+    return _KIND_NAMES.get(kind, f"the {kind} model")
+
+
+def number(value: float, decimals: int = 3, signed: bool = False) -> str:
+    if isnan(value):
+        return "–"
+    style = f"z,.{decimals}f" if abs(value) < 1e6 else ".0e"
+    return format(value, "+" * signed + style).replace("-", "−")
+
+
+def with_interval(values: Sequence[float], decimals: int = 3, signed: bool = False) -> str:
+    """Write an estimate, and then the two ends of its interval if it has one."""
+    estimate, low, high = values
+    text = number(estimate, decimals, signed)
+    return text if isnan(low) else f"{text} [{number(low, decimals)}, {number(high, decimals)}]"
+
+
+def listed(words: Iterable[str], most: int = 8) -> str:
+    """Write words as "a, b and c", and count those beyond the first few."""
+    words = list(words)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} others"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

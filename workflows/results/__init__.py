@@ -1,0 +1,1 @@
+"""Reads the ledger back as tables, exports and loaded models, and deletes studies."""

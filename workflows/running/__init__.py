@@ -1,0 +1,1 @@
+"""Trains: one trial as a job, a whole study, or one model without a workspace."""

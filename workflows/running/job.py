@@ -1,0 +1,70 @@
+"""A trial as the orchestrator runs it: train, evaluate at each epoch, and measure at the end."""
+
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+from wuglab.models.base import Settings
+from wuglab.models.kinds import kind_named
+from wuglab.models.saved import Saved
+from wuglab.storage.records import Curve, Outcome
+from wuglab.workflows.planning.plan import Plan
+from wuglab.workflows.workflow import Task, workflow_named
+
+
+@dataclass(frozen=True)
+class TrialJob:
+    workflow: str
+    kind: str
+    settings: Settings
+    task: Task
+
+    def prepare(self) -> None:
+        kind_named(self.kind).learner.warm_up()
+
+    def start(self) -> "TrialWork":
+        return TrialWork(self)
+
+
+class TrialWork:
+    def __init__(self, job: TrialJob) -> None:
+        started = perf_counter()
+        self._job = job
+        self._learner = kind_named(job.kind).learner(job.settings, job.task.training, job.task.seed)
+        self._seconds = perf_counter() - started
+        self.curve: Curve = []
+
+    @property
+    def epochs(self) -> int:
+        return self._learner.epochs
+
+    @property
+    def done(self) -> bool:
+        return self._learner.done
+
+    def advance(self) -> None:
+        started = perf_counter()
+        self._learner.train_epoch()
+        self._seconds += perf_counter() - started
+        self.curve.append({name: float(v) for name, v in self._learner.evaluate().items()})
+
+    def snapshot(self) -> bytes:
+        saved = self._learner.snapshot()
+        details = {"learner": saved.details, "curve": self.curve, "seconds": self._seconds}
+        return replace(saved, details=details).to_bytes()
+
+    def restore(self, snapshot: bytes) -> None:
+        saved = Saved.from_bytes(snapshot)
+        self._learner.restore(replace(saved, details=saved.details["learner"]))
+        self.curve, self._seconds = saved.details["curve"], saved.details["seconds"]
+
+    def finish(self) -> Outcome:
+        model = self._learner.model()
+        found = workflow_named(self._job.workflow).evaluate(self._learner, model, self._job.task)
+        data = model.save().to_bytes()
+        return Outcome(self._seconds, self.curve, found.metrics, data, found.words, found.symbols)
+
+
+def job_at(plan: Plan, position: int) -> TrialJob:
+    member, (sample, settings) = plan.members[position], plan.recipes[position]
+    task = sample.task(settings.reads(), member.seed)
+    return TrialJob(plan.study.workflow.name, member.configuration.kind, settings, task)

@@ -1,0 +1,1 @@
+"""Estimates, intervals and contrasts that every workflow shares."""

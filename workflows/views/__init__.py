@@ -1,1 +1,0 @@
-"""What a trained model learned, as a picture and as tables."""
