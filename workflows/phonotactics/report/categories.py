@@ -20,7 +20,9 @@ def by_category(analysis: DatasetComparison, source: str) -> list[Block]:
     if items["category"].isna().all():
         return []
     data = pd.DataFrame(_rows(analysis, items.fillna({"category": "(none)"})))
-    cells = data["mean_score"].apply(number, decimals=2) + data["percentile"].map(" ({:.0f})".format)
+    cells = data["mean_score"].apply(number, decimals=2) + data["percentile"].map(
+        " ({:.0f})".format
+    )
     headings = data["category"] + data["forms"].map(" (n = {:,})".format)
     caption = "By category: the mean score and, in brackets, its forms' mean percentile among all"
     if source == "ratings":

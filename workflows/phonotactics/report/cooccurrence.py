@@ -89,7 +89,8 @@ def _with_ratings(counts: pd.DataFrame, ratings: pd.DataFrame) -> pd.DataFrame:
 
 def _rounded(counts: pd.DataFrame, ratings: pd.DataFrame) -> pd.DataFrame:
     counts = counts.assign(
-        expected=counts["expected"].apply(number, decimals=0), oe=counts["oe"].apply(number, digits=2)
+        expected=counts["expected"].apply(number, decimals=0),
+        oe=counts["oe"].apply(number, decimals=2),
     ).rename(columns={"observed": "O", "expected": "E", "oe": "O/E"})
     return pd.concat([counts, ratings.map(number, decimals=0)], axis=1)
 
