@@ -62,9 +62,7 @@ def _replayed(folder: Path) -> list[tuple[str, str]]:
     def enrolled(name: str, trials: int) -> tuple:
         overrides = {"name": name, "datasets": ["ita"], "seeds": list(range(trials))}
         plan = plan_study(read_study("inflection", overrides))
-        return plan, enrol.enrol(
-            ledger, plan.digest, plan.study.definition.model_dump(), plan.members
-        )
+        return plan, plan.enrol(ledger).key
 
     plan, key = enrolled("all", TRIALS)
     work = job_at(plan, 0).start()
@@ -114,7 +112,7 @@ def _planned(folder: str) -> list[tuple[str, str]]:
             plan_study(read_study("inflection", overrides)),
             Workspace(Path(folder)).create(),
         )
-        key = enrol.enrol(ledger, plan.digest, plan.study.definition.model_dump(), plan.members)
+        key = plan.enrol(ledger).key
         assert len(enrol.unfinished_of(ledger, key)) == 100_000
         seconds.append(perf_counter() - started)
     return [

@@ -1,18 +1,20 @@
-"""The register of model kinds."""
+"""The register of model kinds: wuglab's own, installed plug-ins, and those of `wuglab.register`."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 from pkgutil import resolve_name
 
-from wuglab.errors import InputError
+from wuglab.errors import InputError, MissingPluginError
 from wuglab.models.base import Learner, Model, Settings
+from wuglab.models.plugins import Plugin, installed_names, installed_plugin
 from wuglab.models.saved import Saved
 from wuglab.validated import unknown
 
 
 @dataclass(frozen=True)
 class Kind:
-    """Where a kind's three classes are. They load on demand, so that planning needs no kernel."""
+    """One of wuglab's own kinds. Its classes load on demand, so that planning needs no kernel."""
 
     module: str  # any {} in it stands for `settings`, `learner` or `model`
     prefix: str  # of the classes' names
@@ -36,22 +38,46 @@ KINDS = {
     "cnet": Kind("wuglab.models.cnet.{}", "Cnet", revision=1),
     "maxent": Kind("wuglab.models.maxent.{}", "Maxent", revision=1),
     "ngram": Kind("wuglab.models.ngram.{}", "Ngram", revision=1),
-    "tsom": Kind(
-        "wuglab.models.tsom.{}", "Tsom", revision=1, workflows=("inflection", "phonotactics")
-    ),
+    "tsom": Kind("wuglab.models.tsom.{}", "Tsom", 1, ("inflection", "phonotactics")),
+    "neighbours": Kind("wuglab.models.neighbours.{}", "Neighbours", revision=1),
+    "rules": Kind("wuglab.models.rules.{}", "Rules", revision=1, workflows=("wug",)),
+    "analogy": Kind("wuglab.models.analogy.{}", "Analogy", revision=1, workflows=("wug",)),
 }
+KINDS = {name: kind for name, kind in KINDS.items() if find_spec(kind.module.removesuffix(".{}"))}
+
+REGISTERED: dict[str, Plugin] = {}
 
 
-def kinds_for(workflow: str) -> list[str]:
-    return [name for name, kind in KINDS.items() if workflow in kind.workflows]
+def register(plugin: Plugin) -> None:
+    """Add a kind for as long as this process lives, in place of any plug-in of its name."""
+    if plugin.name in KINDS:
+        raise InputError(f"kind = {plugin.name!r} is one of wuglab's own. Choose another name.")
+    REGISTERED[plugin.name] = plugin
 
 
-def kind_named(name: str) -> Kind:
-    if name not in KINDS:
-        raise InputError(unknown("kind of model", name, list(KINDS)))
-    return KINDS[name]
+def kind_names() -> list[str]:
+    """List every kind, with wuglab's own first. This imports no plug-in."""
+    return list(dict.fromkeys([*KINDS, *REGISTERED, *installed_names()]))
+
+
+def kind_named(name: str) -> Kind | Plugin:
+    if name not in kind_names():
+        problem = unknown("kind of model", name, kind_names())
+        raise MissingPluginError(f"{problem} A plug-in must be installed or registered first.")
+    return KINDS.get(name) or REGISTERED.get(name) or installed_plugin(name)
 
 
 def load_model(data: bytes) -> Model:
-    saved = Saved.from_bytes(data)
+    return restored_model(Saved.from_bytes(data))
+
+
+def restored_model(saved: Saved) -> Model:
+    if saved.kind not in kind_names():
+        package = saved.about.get("package")
+        remedy = (
+            f"Install the package {package}, which has it."
+            if package
+            else "Define its classes and call wuglab.register, or install a package that has it."
+        )
+        raise MissingPluginError(f"the plug-in model {saved.kind!r} is not installed. {remedy}")
     return kind_named(saved.kind).model.load(saved)

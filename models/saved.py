@@ -1,7 +1,7 @@
 """Models and snapshots as bytes: safetensors with JSON metadata, so that loading runs no code."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -19,9 +19,11 @@ class Saved:
     kind: str
     details: dict[str, Any]  # anything that JSON holds
     arrays: dict[str, NDArray[Any]]
+    about: dict[str, Any] = field(default_factory=dict)  # added by wuglab, not by the model
 
     def to_bytes(self) -> bytes:
-        header = json.dumps({"format": FORMAT, "kind": self.kind, "details": self.details})
+        values = {"format": FORMAT, "kind": self.kind, "details": self.details}
+        header = json.dumps(values | ({"about": self.about} if self.about else {}))
         arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
         return safetensors.numpy.save(arrays, metadata={"wuglab": header})
 
@@ -36,4 +38,4 @@ class Saved:
                 f"this model has format {header['format']}, and wuglab {__version__} reads up to "
                 f"format {FORMAT}. Upgrade wuglab."
             )
-        return cls(header["kind"], header["details"], arrays)
+        return cls(header["kind"], header["details"], arrays, header.get("about", {}))

@@ -1,16 +1,14 @@
 """Records the attempts at a trial: start, progress, and how each ended."""
 
 import math
-from itertools import repeat
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-from sqlalchemy import Connection, Integer, Table, select
+from sqlalchemy import Connection, select
 
 from wuglab import __version__
 from wuglab.storage import schema
 from wuglab.storage.database import insert_rows, now, writes
+from wuglab.storage.declared import store_rows
 from wuglab.storage.drivers import is_alive
 from wuglab.storage.records import Curve, Host, Outcome, Snapshot
 
@@ -125,19 +123,4 @@ def _store(connection: Connection, trial: int, outcome: Outcome) -> None:
         for name, value in point.items()
     )
     insert_rows(connection, schema.epoch_metric, schema.epoch_metric.c.keys(), points)
-    for table, columns in (
-        (schema.word_result, outcome.words),
-        (schema.symbol_result, outcome.symbols),
-    ):
-        if columns:
-            cells = [_cells(table, name, values) for name, values in columns.items()]
-            rows = zip(repeat(trial), *cells, strict=False)
-            insert_rows(connection, table, ["trial_id", *columns], rows)
-
-
-def _cells(table: Table, name: str, values: NDArray[Any]) -> list[Any]:
-    """An array as Python values of its column's type, with None for NaN."""
-    undefined = np.isnan(values)
-    whole = isinstance(table.c[name].type, Integer)
-    typed = np.where(undefined, 0, values).astype(int if whole else float)
-    return np.where(undefined, None, typed).tolist() if undefined.any() else typed.tolist()  # type: ignore[call-overload]
+    store_rows(connection, trial, outcome.rows)

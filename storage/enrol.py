@@ -1,6 +1,5 @@
 """Stores a version of a study, with whichever of its trials and datasets are new."""
 
-import json
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
@@ -8,18 +7,21 @@ from sqlalchemy import Column, Connection, Table, select
 
 from wuglab.storage import schema
 from wuglab.storage.database import insert_rows, lock_structure, now, reads, writes
+from wuglab.storage.declared import DeclaredTable, create_missing, store_rows
 from wuglab.storage.records import Member, StoredDataset, Vocabulary
-from wuglab.storage.studies import ENTRY_COLUMNS
-
-FIRST_INPUT = 2  # 0 and 1 are the start and end markers
 
 
 @writes
 def enrol(
-    connection: Connection, digest: str, definition: dict[str, Any], members: Sequence[Member]
+    connection: Connection,
+    digest: str,
+    definition: dict[str, Any],
+    members: Sequence[Member],
+    tables: Sequence[DeclaredTable],
 ) -> int:
-    """The key of this version, which becomes the study's latest."""
+    """Make this version the study's latest, with the tables that it needs, and return its key."""
     lock_structure(connection)
+    create_missing(connection, tables)
     study = schema.study
     versions = select(study.c.id, study.c.digest).where(study.c.name == definition["name"])
     latest = connection.execute(versions.order_by(study.c.id.desc()).limit(1)).first()
@@ -34,24 +36,61 @@ def enrol(
         definition=definition,
         created_at=now(),
     )
-    datasets = {d: _dataset_key(connection, d) for d in dict.fromkeys(m.dataset for m in members)}
-    trials = _trial_keys(connection, members)
-    rows = (
-        (key, position, trials[m.trial], datasets[m.dataset], m.dataset_label, *m.variant, False)
-        for position, m in enumerate(members)
-    )
-    insert_rows(connection, schema.study_trial, schema.study_trial.c.keys(), rows)
+    _place(connection, key, members)
     return key
+
+
+@writes
+def add_members(connection: Connection, study: int, members: Sequence[Member]) -> None:
+    """Add trials to a version as a search finds them. Each replaces any other at its position."""
+    lock_structure(connection)
+    member = schema.study_trial.c
+    placed = select(member.position, schema.trial.c.trial).join_from(
+        schema.study_trial, schema.trial
+    )
+    wanted = member.study_id == study, member.position.in_([m.position for m in members])
+    present = dict(connection.execute(placed.where(*wanted)).all())
+    changed = [m for m in members if present.get(m.position) != m.trial]
+    for table in (schema.study_trial, schema.study_metric):
+        outdated = table.c.position.in_([m.position for m in changed if m.position in present])
+        connection.execute(table.delete().where(table.c.study_id == study, outdated))
+    _place(connection, study, changed)
+
+
+def _place(connection: Connection, study: int, members: Sequence[Member]) -> None:
+    if not members:
+        return
+    datasets = {
+        dataset: _owner_key(connection, schema.dataset, dataset, details=dataset.details)
+        for dataset in dict.fromkeys(member.dataset for member in members)
+    }
+    trials = _trial_keys(connection, members)
+    names = ["study_id", "position", "trial_id", "dataset_id", "dataset", "candidate"]
+    names += ["model", "variant", "swept", "files", "fitted"]
+    rows = (
+        (
+            study,
+            m.position,
+            trials[m.trial],
+            datasets[m.dataset],
+            m.dataset_label,
+            m.candidate,
+            *m.variant,
+        )
+        for m in members
+    )
+    insert_rows(connection, schema.study_trial, names, rows)
 
 
 @reads
 def unfinished_of(connection: Connection, study: int) -> dict[int, int]:
-    """The trials that a study still needs: each one's key, and a position that it has there."""
+    """Map the key of each trial that a study still needs to a position that it has there."""
     member = schema.study_trial.c
     rows = connection.execute(
         select(member.trial_id, member.position)
         .join_from(schema.study_trial, schema.trial)
         .where(member.study_id == study, schema.trial.c.finished_by.is_(None))
+        .where(member.candidate.is_(None))
         .order_by(member.position)
     )
     return {key: position for key, position in rows}  # noqa: C416 (a Result is no mapping)
@@ -70,7 +109,7 @@ def finished_among(connection: Connection, ids: Collection[str]) -> set[str]:
 
 def _trial_keys(connection: Connection, members: Sequence[Member]) -> dict[str, int]:
     vocabularies = {
-        vocabulary: _vocabulary_key(connection, vocabulary)
+        vocabulary: _owner_key(connection, schema.vocabulary, vocabulary)
         for vocabulary in dict.fromkeys(member.vocabulary for member in members)
     }
     configurations = _ensure(
@@ -89,7 +128,7 @@ def _trial_keys(connection: Connection, members: Sequence[Member]) -> dict[str, 
 
 
 def _ensure(connection: Connection, table: Table, rows: dict[str, Any]) -> dict[str, int]:
-    """The keys of rows, inserted where missing. A row starts with the table's unique column."""
+    """Return the keys of rows, inserting the missing. A row starts with its unique column."""
     names = table.c.keys()[1 : 1 + len(next(iter(rows.values())))]
     keys = _keys(connection, table.c[names[0]], rows)
     missing = [name for name in rows if name not in keys]
@@ -107,7 +146,7 @@ def _keys(connection: Connection, unique: Column[str], names: Collection[str]) -
 
 
 def _batches(names: Collection[str], size: int = 10_000) -> Iterator[list[str]]:
-    """Both databases limit the number of a statement's parameters."""
+    """Split names into lists, since both databases limit a statement's parameters."""
     listed = list(names)
     return (listed[start : start + size] for start in range(0, len(listed), size))
 
@@ -116,29 +155,12 @@ def _insert(connection: Connection, table: Table, **values: Any) -> int:
     return connection.execute(table.insert().values(values).returning(table.c.id)).scalar_one()
 
 
-def _dataset_key(connection: Connection, dataset: StoredDataset) -> int:
-    if known := _keys(connection, schema.dataset.c.digest, [dataset.digest]):
-        return known[dataset.digest]
-    key = _insert(connection, schema.dataset, digest=dataset.digest, details=dataset.details)
-
-    def row(position: int, entry: dict[str, Any]) -> tuple[Any, ...]:
-        others = {name: value for name, value in entry.items() if name not in ENTRY_COLUMNS}
-        annotations = json.dumps(others, ensure_ascii=False) if others else None
-        return (key, position, *(entry[name] for name in ENTRY_COLUMNS), annotations)
-
-    rows = (row(position, entry) for position, entry in enumerate(dataset.entries))
-    insert_rows(connection, schema.entry, schema.entry.c.keys(), rows)
-    return key
-
-
-def _vocabulary_key(connection: Connection, vocabulary: Vocabulary) -> int:
-    if known := _keys(connection, schema.vocabulary.c.digest, [vocabulary.digest]):
-        return known[vocabulary.digest]
-    key = _insert(connection, schema.vocabulary, digest=vocabulary.digest)
-    for table, texts, first in (
-        (schema.vocabulary_word, vocabulary.words, 0),
-        (schema.vocabulary_symbol, vocabulary.symbols, FIRST_INPUT),
-    ):
-        rows = ((key, number, text) for number, text in enumerate(texts, first))
-        insert_rows(connection, table, table.c.keys(), rows)
+def _owner_key(
+    connection: Connection, table: Table, owner: StoredDataset | Vocabulary, **values: Any
+) -> int:
+    """Return the key of a dataset or a vocabulary, and store it with its rows if it is new."""
+    if known := _keys(connection, table.c.digest, [owner.digest]):
+        return known[owner.digest]
+    key = _insert(connection, table, digest=owner.digest, **values)
+    store_rows(connection, key, owner.rows)
     return key

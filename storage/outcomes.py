@@ -1,12 +1,10 @@
 """Reads what finished trials left, and keeps the metrics that a study adds to them."""
 
-from collections.abc import Sequence
+import math
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from sqlalchemy import Column, Connection, Integer, Table, Text, cast, select, union_all
+from sqlalchemy import Connection, Text, cast, select, union_all
 
 from wuglab.storage import schema
 from wuglab.storage.attempts import defined
@@ -22,7 +20,7 @@ def model_of(connection: Connection, trial: int) -> bytes:
 
 @reads
 def curves_of(connection: Connection, trial: int) -> pd.DataFrame:
-    """`epoch`, `name` and `value`."""
+    """Read a trial's learning curves, with the columns `epoch`, `name` and `value`."""
     point = schema.epoch_metric.c
     query = select(point.epoch, point.name, point.value).where(point.trial_id == trial)
     return _metrics(connection, query.order_by(point.epoch, point.name))
@@ -31,7 +29,7 @@ def curves_of(connection: Connection, trial: int) -> pd.DataFrame:
 @reads
 def curve_names(connection: Connection, study: int) -> list[str]:
     member, point = schema.study_trial.c, schema.epoch_metric.c
-    trials = select(member.trial_id).where(member.study_id == study)
+    trials = select(member.trial_id).where(member.study_id == study, member.candidate.is_(None))
     return sorted(
         connection.scalars(select(point.name).where(point.trial_id.in_(trials)).distinct())
     )
@@ -39,11 +37,11 @@ def curve_names(connection: Connection, study: int) -> list[str]:
 
 @reads
 def final_metrics(connection: Connection, study: int) -> pd.DataFrame:
-    """`position`, `name` and `value`: the trials' own metrics and the study's."""
+    """Read the trials' own metrics and the study's, as `position`, `name` and `value`."""
     member, own, added = schema.study_trial.c, schema.trial_metric.c, schema.study_metric.c
     both = union_all(
         select(member.position, own.name, own.value).where(
-            member.study_id == study, member.trial_id == own.trial_id
+            member.study_id == study, member.trial_id == own.trial_id, member.candidate.is_(None)
         ),
         select(added.position, added.name, added.value).where(added.study_id == study),
     )
@@ -52,7 +50,7 @@ def final_metrics(connection: Connection, study: int) -> pd.DataFrame:
 
 @reads
 def metrics_of(connection: Connection, study: int, trial: Trial) -> list[dict[str, float | None]]:
-    """One trial's own final metrics, and then the study's."""
+    """Read one trial's own final metrics, and then the study's metrics of it."""
     own, added = schema.trial_metric.c, schema.study_metric.c
     queries = (
         select(own.name, own.value).where(own.trial_id == trial.key),
@@ -64,18 +62,8 @@ def metrics_of(connection: Connection, study: int, trial: Trial) -> list[dict[st
 
 
 @reads
-def words_of(connection: Connection, trial: int, *columns: str) -> pd.DataFrame:
-    return _items(connection, schema.word_result, trial, columns)
-
-
-@reads
-def symbols_of(connection: Connection, trial: int, *columns: str) -> pd.DataFrame:
-    return _items(connection, schema.symbol_result, trial, columns)
-
-
-@reads
 def platforms_of(connection: Connection, study: int) -> list[str]:
-    """The distinct platforms on which a study's trials were finished, as JSON."""
+    """List the distinct platforms on which a study's trials were finished, as JSON."""
     member, attempt = schema.study_trial.c, schema.attempt.c
     query = (
         select(cast(attempt.platform, Text))
@@ -86,17 +74,39 @@ def platforms_of(connection: Connection, study: int) -> list[str]:
     return sorted(connection.scalars(query.distinct()))
 
 
+@reads
+def known_study_metrics(
+    connection: Connection, trial: Trial, revision: str
+) -> dict[str, float] | None:
+    """Find the metrics that any study has computed from this trial, dataset and revision."""
+    member, stored = schema.study_trial.c, schema.study_metric.c
+    same = member.trial_id == trial.key, member.dataset_id == trial.dataset_key
+    source = select(member.study_id, member.position).where(*same, member.measured_by == revision)
+    if not (found := connection.execute(source.limit(1)).first()):
+        return None
+    place = stored.study_id == found.study_id, stored.position == found.position
+    rows = connection.execute(select(stored.name, stored.value).where(*place))
+    return {name: math.nan if value is None else value for name, value in rows}
+
+
 @writes
 def add_study_metrics(
-    connection: Connection, study: int, metrics: dict[int, dict[str, float]]
+    connection: Connection, study: int, revision: str, metrics: dict[int, dict[str, float]]
 ) -> None:
-    """Store metrics by position, except where another driver just has."""
+    """Store metrics by position, in place of those from another revision of the analysis."""
     lock_structure(connection)
-    member = schema.study_trial.c
+    member, stored = schema.study_trial.c, schema.study_metric.c
     claim = schema.study_trial.update().where(
-        member.study_id == study, member.position.in_(metrics), ~member.measured
+        member.study_id == study,
+        member.position.in_(metrics),
+        member.measured_by.is_distinct_from(revision),  # another driver may just have stored them
     )
-    claimed = connection.scalars(claim.values(measured=True).returning(member.position)).all()
+    claimed = list(
+        connection.scalars(claim.values(measured_by=revision).returning(member.position))
+    )
+    connection.execute(
+        schema.study_metric.delete().where(stored.study_id == study, stored.position.in_(claimed))
+    )
     rows = (
         (study, position, name, defined(value))
         for position in claimed
@@ -108,19 +118,3 @@ def add_study_metrics(
 def _metrics(connection: Connection, query: Any) -> pd.DataFrame:
     result = connection.execute(query)
     return pd.DataFrame(result.all(), columns=list(result.keys())).astype({"value": float})
-
-
-def _items(connection: Connection, table: Table, trial: int, names: Sequence[str]) -> pd.DataFrame:
-    columns = [table.c[name] for name in names] or list(table.c)[1:]
-    query = select(*columns).where(table.c.trial_id == trial).order_by(*table.primary_key)
-    with connection.execute(query) as result:
-        rows = result.cursor.fetchall()  # as plain tuples, which NumPy takes several times faster
-    values = np.array(rows, dtype=float).reshape(-1, len(columns)).T
-    return pd.DataFrame({c.name: _typed(c, v) for c, v in zip(columns, values, strict=True)})
-
-
-def _typed(column: Column[Any], values: NDArray[np.float64]) -> Any:
-    if not isinstance(column.type, Integer):
-        return values
-    whole = np.nan_to_num(values).astype(np.int64)
-    return whole if column.primary_key else pd.arrays.IntegerArray(whole, np.isnan(values))

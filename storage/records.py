@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    from wuglab.storage.declared import OwnedRows
 
 Curve = list[dict[str, float]]
 """Metrics by epoch, from the first."""
@@ -13,17 +14,16 @@ Curve = list[dict[str, float]]
 @dataclass(frozen=True, eq=False)
 class StoredDataset:
     digest: str
-    entries: list[dict[str, Any]]
     details: dict[str, Any]
+    rows: "list[OwnedRows]"
 
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """The words and symbols that a trial's item rows refer to by number."""
+    """The labels that a trial's rows refer to by number."""
 
     digest: str
-    words: list[str]
-    symbols: list[str]
+    rows: "list[OwnedRows]"
 
 
 class Configuration(NamedTuple):
@@ -39,7 +39,8 @@ class Variant(NamedTuple):
     model: str
     label: str
     swept: str  # JSON: the values of the sweep's axes
-    files: str  # JSON: for settings that hold a file's text, the path that was given
+    files: str  # JSON: for settings that hold a file's text, the path that was given; a preset
+    fitted: str | None = None  # the metrics, spaced, on whose data a search chose its settings
 
 
 class Member(NamedTuple):
@@ -52,6 +53,8 @@ class Member(NamedTuple):
     dataset: StoredDataset
     dataset_label: str
     variant: Variant
+    position: int
+    candidate: int | None = None  # its number, if a search trains this to try its settings
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,9 @@ class Trial:
     swept: dict[str, Any]  # the values of its model's sweep axes, as the study file gives them
     files: dict[str, str]
     status: str  # pending, running, finished, failed or interrupted
-    measured: bool  # whether the study's own metrics of it are stored
+    measured_by: str | None  # the revision of the analysis whose metrics of it are stored
+    candidate: int | None
+    fitted: str | None
     train_seconds: float | None
     # The rest describes the attempt that finished it, or else the latest.
     node: str | None
@@ -94,7 +99,7 @@ class Trial:
 
     @property
     def shown_settings(self) -> dict[str, Any]:
-        """With a file's path in place of its text."""
+        """The settings with the name of their preset, and with a file's path for its text."""
         return self.settings | self.files
 
 
@@ -106,8 +111,21 @@ class Outcome:
     curve: Curve
     metrics: dict[str, float]
     model: bytes
-    words: dict[str, NDArray[Any]] = field(default_factory=dict)
-    symbols: dict[str, NDArray[Any]] = field(default_factory=dict)
+    rows: "list[OwnedRows]" = field(default_factory=list)
+
+
+class CandidateResult(NamedTuple):
+    """Settings that a search proposed, and how they did."""
+
+    search: int  # counts the study's searches
+    number: int  # from 1, in the order of proposal
+    model: str
+    variant: str
+    dataset: str | None  # None if the search is over all of the model's datasets
+    settings: dict[str, Any]  # those that were searched
+    objectives: list[float] | None  # None if it failed
+    error: str | None
+    best: bool = False
 
 
 class Snapshot(NamedTuple):

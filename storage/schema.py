@@ -1,6 +1,6 @@
-"""The ledger's tables as they are now. docs/ledger.md describes them and the views over them.
+"""The ledger's own tables. docs/ledger.md describes them and the views over them.
 
-Any change here needs a migration, which a test checks.
+Any change here needs a migration, which a test checks. Callers add tables through `declared`.
 """
 
 from typing import Any
@@ -16,7 +16,6 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
-    SmallInteger,
     Table,
     Text,
 )
@@ -32,20 +31,26 @@ metadata = MetaData(
 
 
 def _keyed(name: str, *columns: Column[Any]) -> Table:
-    """A table whose ids are never used twice, even after a deletion."""
+    """Define a table whose ids are never used twice, even after a deletion."""
     key = Column("id", Integer, primary_key=True)
     return Table(name, metadata, key, *columns, sqlite_autoincrement=True)
 
 
-def _part_of(owner: str, name: str, *columns: Column[Any], compact: bool = True) -> Table:
-    """A table whose rows go when their owner does. SQLite stores a compact one in its index."""
+def part_of(
+    owner: str,
+    name: str,
+    *columns: Column[Any],
+    compact: bool = True,
+    metadata: MetaData = metadata,
+) -> Table:
+    """Define a table whose rows go with their owner. SQLite stores a compact one in its index."""
     key: Column[int] = Column(
         f"{owner}_id", ForeignKey(f"{owner}.id", ondelete="CASCADE"), primary_key=True
     )
     return Table(name, metadata, key, *columns, sqlite_with_rowid=not compact)
 
 
-def _key(name: str, type_: Any) -> Column[Any]:
+def key_column(name: str, type_: Any) -> Column[Any]:
     return Column(name, type_, primary_key=True, autoincrement=False)
 
 
@@ -58,28 +63,11 @@ def _refers_to(table: str, ondelete: str | None = None) -> Column[Any]:
 
 
 # Older releases read this to name the release that they need, so it must never change.
-migrated_by = Table("wuglab_release", metadata, _key("version", Text))
+migrated_by = Table("wuglab_release", metadata, key_column("version", Text))
 
 dataset = _keyed("dataset", _required("digest", Text, unique=True), _required("details", JSON))
-entry = _part_of(
-    "dataset",
-    "entry",
-    _key("position", Integer),
-    _required("form", Text),
-    _required("segments", Text),
-    Column("lemma", Text),
-    Column("cell", Text),
-    Column("frequency", Double),
-    Column("annotations", JSON(none_as_null=True)),
-)
-
+# Trials with the same data share a vocabulary: the labels that their rows refer to by number.
 vocabulary = _keyed("vocabulary", _required("digest", Text, unique=True))
-vocabulary_word = _part_of(
-    "vocabulary", "vocabulary_word", _key("word", Integer), _required("segments", Text)
-)
-vocabulary_symbol = _part_of(
-    "vocabulary", "vocabulary_symbol", _key("input", Integer), _required("symbol", Text)
-)
 
 configuration = _keyed(
     "configuration",
@@ -107,10 +95,10 @@ study = _keyed(
     _required("definition", JSON),
     _required("created_at", DateTime),
 )
-study_trial = _part_of(
+study_trial = part_of(
     "study",
     "study_trial",
-    _key("position", Integer),
+    key_column("position", Integer),
     _refers_to("trial"),
     _refers_to("dataset"),
     _required("dataset", Text),
@@ -118,10 +106,29 @@ study_trial = _part_of(
     _required("variant", Text),
     _required("swept", JSON),
     _required("files", JSON),
-    _required("measured", Boolean),
+    Column("measured_by", Text),  # the revision of the analysis that computed its study metrics
+    Column("candidate", Integer),  # NULL unless a search trained it to try its settings
+    Column("fitted", Text),  # the metrics, spaced, on whose data its settings were chosen
 )
-study_metric = _part_of(
-    "study", "study_metric", _key("position", Integer), _key("name", Text), Column("value", Double)
+study_metric = part_of(
+    "study",
+    "study_metric",
+    key_column("position", Integer),
+    key_column("name", Text),
+    Column("value", Double),
+)
+candidate = part_of(
+    "study",
+    "candidate",
+    key_column("search", Integer),
+    key_column("number", Integer),
+    _required("model", Text),
+    _required("variant", Text),
+    Column("dataset", Text),  # NULL if the search is over all of the model's datasets
+    _required("settings", JSON),
+    Column("objectives", JSON(none_as_null=True)),  # NULL if it failed
+    Column("error", Text),
+    _required("best", Boolean),
 )
 
 attempt = _keyed(
@@ -140,7 +147,7 @@ attempt = _keyed(
     Column("error", Text),
     Column("traceback", Text),
 )
-snapshot = _part_of(
+snapshot = part_of(
     "attempt",
     "snapshot",
     _required("epoch", Integer),
@@ -149,35 +156,12 @@ snapshot = _part_of(
     compact=False,
 )
 
-trained_model = _part_of("trial", "trained_model", _required("data", LargeBinary), compact=False)
-trial_metric = _part_of("trial", "trial_metric", _key("name", Text), Column("value", Double))
-epoch_metric = _part_of(
-    "trial", "epoch_metric", _key("epoch", Integer), _key("name", Text), Column("value", Double)
-)
-word_result = _part_of(
+trained_model = part_of("trial", "trained_model", _required("data", LargeBinary), compact=False)
+trial_metric = part_of("trial", "trial_metric", key_column("name", Text), Column("value", Double))
+epoch_metric = part_of(
     "trial",
-    "word_result",
-    _key("word", Integer),
-    Column("held_out", SmallInteger),
-    Column("score", Double),
-    Column("recoded", SmallInteger),
-    Column("recalled", SmallInteger),
-    Column("recalled_s21", SmallInteger),
-    Column("prediction_accuracy", Double),
-    Column("prediction_score", Double),
-    Column("first_epoch", Integer),
-    Column("stable_epoch", Integer),
-)
-symbol_result = _part_of(
-    "trial",
-    "symbol_result",
-    _key("word", Integer),
-    _key("position", SmallInteger),
-    Column("bmu", Integer),
-    Column("recoded", SmallInteger),
-    Column("predicted", SmallInteger),
-    Column("recalled_as", SmallInteger),
-    Column("hit", SmallInteger),
-    Column("prediction_score", SmallInteger),
-    Column("connection", Double),
+    "epoch_metric",
+    key_column("epoch", Integer),
+    key_column("name", Text),
+    Column("value", Double),
 )

@@ -1,6 +1,7 @@
 """Reads studies, with their trials and datasets."""
 
 import json
+from collections.abc import Collection
 from functools import cache
 from typing import Any
 
@@ -10,10 +11,8 @@ from wuglab.errors import InputError
 from wuglab.storage import schema
 from wuglab.storage.database import reads
 from wuglab.storage.drivers import is_alive
-from wuglab.storage.records import StoredDataset, StudyVersion, Trial
+from wuglab.storage.records import StudyVersion, Trial
 from wuglab.validated import unknown
-
-ENTRY_COLUMNS = ("form", "segments", "lemma", "cell", "frequency")
 
 
 def _version(row: Row[Any]) -> StudyVersion:
@@ -32,7 +31,7 @@ latest_versions = reads(_latest)
 
 @reads
 def study_named(connection: Connection, name: str) -> StudyVersion:
-    """The latest version."""
+    """Find the latest version of a study."""
     versions = {study.name: study for study in _latest(connection)}
     if name not in versions:
         raise InputError(unknown("study", name, list(versions)))
@@ -44,8 +43,14 @@ def study_at(connection: Connection, key: int) -> StudyVersion:
     return _version(connection.execute(select(schema.study).where(schema.study.c.id == key)).one())
 
 
-@reads
-def trials_of(connection: Connection, study: int) -> list[Trial]:
+def _trials(
+    connection: Connection,
+    study: int,
+    *,
+    candidates: bool = False,
+    positions: Collection[int] | None = None,
+) -> list[Trial]:
+    """Read a version's own trials, or else its candidates' trials, in order."""
     member, trial, attempt = schema.study_trial.c, schema.trial.c, schema.attempt.c
     others = schema.attempt.alias()
     latest = select(func.max(others.c.id)).where(others.c.trial_id == trial.id).scalar_subquery()
@@ -54,20 +59,26 @@ def trials_of(connection: Connection, study: int) -> list[Trial]:
             *(trial.id, trial.trial, member.position, member.dataset, member.dataset_id),
             *(member.model, member.variant, schema.configuration.c.kind, trial.seed),
             *(cast(c, Text) for c in (schema.configuration.c.settings, member.swept, member.files)),
-            *(attempt.state, attempt.driver, member.measured, trial.train_seconds),
+            *(attempt.state, attempt.driver, member.measured_by, member.candidate, member.fitted),
+            trial.train_seconds,
             *(attempt.node, attempt.error, attempt.epoch, attempt.epochs, attempt.resumed_from),
             *(attempt.started_at, attempt.heartbeat_at),
         )
         .select_from(schema.study_trial.join(schema.trial).join(schema.configuration))
         .outerjoin(schema.attempt, attempt.id == func.coalesce(trial.finished_by, latest))
-        .where(member.study_id == study)
+        .where(member.study_id == study, member.candidate.is_not(None) == candidates)
         .order_by(member.position)
     )
+    if positions is not None:
+        query = query.where(member.position.in_(positions))
     shared = cache(json.loads)  # one dict for all the seeds of a setting
     return [
         Trial(*row[:9], *map(shared, row[9:12]), _status(row), *row[14:])  # type: ignore[call-arg]
         for row in connection.execute(query)
     ]
+
+
+trials_of = reads(_trials)
 
 
 def _status(row: Any) -> str:
@@ -78,16 +89,9 @@ def _status(row: Any) -> str:
 
 
 @reads
-def dataset_of(connection: Connection, key: int) -> StoredDataset:
-    head = connection.execute(select(schema.dataset).where(schema.dataset.c.id == key)).one()
-    entry = schema.entry.c
-    rows = connection.execute(
-        select(*(entry[name] for name in ENTRY_COLUMNS), entry.annotations)
-        .where(entry.dataset_id == key)
-        .order_by(entry.position)
-    )
-    entries = [dict(zip(ENTRY_COLUMNS, row, strict=False)) | (row[-1] or {}) for row in rows]
-    return StoredDataset(head.digest, entries, head.details)
+def dataset_details(connection: Connection, key: int) -> dict[str, Any]:
+    dataset = schema.dataset.c
+    return connection.execute(select(dataset.details).where(dataset.id == key)).scalar_one()
 
 
 @reads
@@ -97,8 +101,8 @@ def dataset_digest(connection: Connection, key: int) -> str:
 
 
 @reads
-def find_trial(connection: Connection, prefix: str) -> tuple[int, int]:
-    """The keys of a finished trial, and of its latest dataset in the first study to have it."""
+def find_trial(connection: Connection, prefix: str) -> Trial:
+    """Find a finished trial by the start of its id, as the first study to have it last saw it."""
     trial, member = schema.trial.c, schema.study_trial.c
     starts = trial.trial.startswith(prefix.strip().lower(), autoescape=True)
     found = connection.execute(select(schema.trial).where(starts).limit(4)).all()
@@ -111,9 +115,10 @@ def find_trial(connection: Connection, prefix: str) -> tuple[int, int]:
     if found[0].finished_by is None:
         raise InputError(f"trial {found[0].trial} has not finished, so it has no model. {hint}")
     uses = connection.execute(
-        select(schema.study.c.name, member.dataset_id)
+        select(schema.study.c.name, member.study_id, member.position, member.candidate)
         .join_from(schema.study_trial, schema.study)
         .where(member.trial_id == found[0].id)
         .order_by(member.study_id, member.position.desc())
     ).all()
-    return found[0].id, dict(uses)[uses[0].name]
+    _, study, position, candidate = {use.name: use for use in uses}[uses[0].name]
+    return _trials(connection, study, candidates=candidate is not None, positions=[position])[0]

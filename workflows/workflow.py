@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,8 @@ from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.spec import DataSpec
 from wuglab.errors import InputError
 from wuglab.models.base import Columns, Extra, Learner, Lexicon, Model
-from wuglab.models.kinds import kinds_for
+from wuglab.models.kinds import kind_named, kind_names
+from wuglab.storage.declared import DeclaredTable
 from wuglab.storage.records import Trial
 from wuglab.validated import unknown
 
@@ -31,6 +33,9 @@ Splitter = Callable[[int], Mask]
 
 TableSource = Callable[["StudyRecord"], Iterator[pd.DataFrame]]
 """Gives a table in parts, so that exports stream. All parts have the same columns and dtypes."""
+
+Basis = Literal["training", "held_out", "ratings", "tests", "places"]
+"""What a metric is measured on. A search that aims at one of the last three fits it."""
 
 EVERY_EXTRA: frozenset[Extra] = frozenset({"counts", "features", "tiers"})
 
@@ -67,10 +72,7 @@ class Evaluation:
     """What is stored with a trial. NaN means undefined, and a column may be left out."""
 
     metrics: dict[str, float]
-    words: Columns
-    """A row for each form of `task.whole`, in order. Columns: see `storage.schema.word_result`."""
-    symbols: Columns = field(default_factory=dict)
-    """With `word`, an index into those forms. Columns: see `storage.schema.symbol_result`."""
+    rows: Mapping[str, Columns]  # by their name in `Workflow.trial_tables`
 
 
 class Workflow(ABC):
@@ -82,13 +84,30 @@ class Workflow(ABC):
     default_models: ClassVar[dict[str, dict[str, Any]]]  # for a study file with no [models]
     headline: ClassVar[tuple[str, ...]]  # the metrics that `run` and `status` print, where defined
 
+    trial_tables: ClassVar[Mapping[str, DeclaredTable]]
+    """The ledger's tables for the rows that `evaluate` gives. `StudyRecord.rows` reads them."""
+
+    also_trains: ClassVar[tuple[str, ...]] = ()
+    """Other workflows, whose kinds of model this one trains beside its own."""
+
     task_type: ClassVar[type[Task]] = Task
     """A workflow whose splitter holds out something other than forms gives a subclass."""
 
     @property
     def kinds(self) -> list[str]:
-        """The kinds of model that this workflow can train, plug-ins included."""
-        return kinds_for(self.name)
+        """The kinds of model that this workflow can train, without any plug-in that is broken."""
+        found = []
+        for name in kind_names():
+            with suppress(InputError):
+                found += [name] * self.trains(name)
+        return found
+
+    def trains(self, kind: str) -> bool:
+        return not {self.name, *self.also_trains}.isdisjoint(kind_named(kind).workflows)
+
+    def objectives(self, dataset: Dataset) -> Mapping[str, Basis]:
+        """Name each metric that a trial on this dataset can have, with what it is measured on."""
+        return {}
 
     def lexicon(self, dataset: Dataset, extras: frozenset[Extra] = EVERY_EXTRA) -> Lexicon:
         """Return the whole dataset as a model that reads these extras would see it."""
@@ -131,6 +150,7 @@ class Workflow(ABC):
 WORKFLOWS = {
     "inflection": "wuglab.workflows.inflection.workflow:Inflection",
     "phonotactics": "wuglab.workflows.phonotactics.workflow:Phonotactics",
+    "wug": "wuglab.workflows.wug.workflow:Wug",
 }
 
 

@@ -7,15 +7,14 @@ from typing import Any
 from wuglab.models.base import Model
 from wuglab.orchestrator.events import Listener
 from wuglab.orchestrator.execution import Execution
-from wuglab.storage.studies import find_trial
 from wuglab.storage.workspace import Workspace
-from wuglab.workflows.running.standalone import Data, train_standalone
-from wuglab.workflows.planning.plan import plan_study
-from wuglab.workflows.results.record import stored_model
-from wuglab.workflows.results.tables import record_named
 from wuglab.study_results import Results
-from wuglab.workflows.running.study import run_study
+from wuglab.workflows.planning.plan import plan_study
 from wuglab.workflows.planning.study_file import read_study
+from wuglab.workflows.results.stored_models import Trained
+from wuglab.workflows.results.tables import record_named
+from wuglab.workflows.running.standalone import Data, train_standalone
+from wuglab.workflows.running.study import run_study
 
 
 def run(
@@ -49,8 +48,7 @@ def results(name: str, *, workspace: str | Path | None = None) -> Results:
 
 def load(trial: str, *, workspace: str | Path | None = None) -> Model:
     """A trained model, by its trial's id or the start of it."""
-    ledger = Workspace.locate(workspace).open()
-    return stored_model(ledger, find_trial(ledger, str(trial))[0])
+    return Trained.find(Workspace.locate(workspace), str(trial)).model
 
 
 def train(kind: str, data: Data, *, seed: int = 1, **settings: Any) -> Model:

@@ -15,8 +15,12 @@ class InputError(ValueError):
         return "\n".join(self.problems)
 
     def at(self, place: str) -> "InputError":
-        """The same problems, each led by where it is."""
+        """Return the same problems, each led by the place where it is."""
         return InputError(*(f"{place}: {problem}" for problem in self.problems))
+
+
+class MissingPluginError(InputError):
+    """A stored model's kind is neither installed nor registered. The message says what to do."""
 
 
 class ServiceError(RuntimeError):

@@ -20,6 +20,7 @@ class Pair(NamedTuple):
     base: Form
     cell: str
     form: Form
+    lemma: str = ""  # the lexeme's name, which keeps two lexemes with one base apart
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,21 +1,15 @@
 """A study's results, as users hold them."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from unicodedata import normalize
 
 import pandas as pd
 
-from wuglab.errors import InputError
 from wuglab.orchestrator.events import Listener
-from wuglab.storage import outcomes, studies
 from wuglab.storage.workspace import Workspace
-from wuglab.validated import unknown
-from wuglab.workflows.results.record import LABELS, StudyRecord
 from wuglab.workflows.reporting.publish import publish
+from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.results.study_metrics import measured
 from wuglab.workflows.results.tables import table_parts
-from wuglab.workflows.workflow import TableSource, workflow_named
 
 
 class Results:
@@ -40,5 +34,3 @@ class Results:
     def _measured(self) -> StudyRecord:
         self._record = measured(self._record, Listener())
         return self._record
-
-

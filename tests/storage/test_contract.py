@@ -5,32 +5,43 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sqlalchemy import text
+from sqlalchemy import MetaData, text
 
 from wuglab import InputError, __version__
+from wuglab.corpora.dataset import Dataset, typed_entries
+from wuglab.corpora.symbols.segmenter import Segmenter
 from wuglab.storage import attempts, deletion, enrol, migrate, outcomes, schema, studies
+from wuglab.storage.declared import DeclaredTable, OwnedRows, rows_of
 from wuglab.storage.drivers import new_driver
 from wuglab.storage.records import (
     Configuration,
     Host,
     Member,
     Outcome,
-    StoredDataset,
     Variant,
-    Vocabulary,
 )
 from wuglab.storage.workspace import Workspace
+from wuglab.workflows.inflection.evaluation import TRIAL_TABLES
+from wuglab.workflows.planning.stored_data import (
+    DATA_TABLES,
+    for_storing,
+    stored_dataset,
+    vocabulary_of,
+)
 
 HOST = Host("node", {"cpu": "any"})
-ENTRY = {"form": "NA", "segments": "N A", "lemma": "'; --", "cell": None, "frequency": 1.5}
-DATASET = StoredDataset("data", [ENTRY | {"regular": True}], {"credit": "ʔ"})
-VOCABULARY = Vocabulary("words", ["N A", "A"], ["A", "N"])
+ENTRIES = pd.DataFrame({"form": ["NA", "A"], "segments": ["N A", "A"], "lemma": ["'; --", None]})
+DATA = Dataset(typed_entries(ENTRIES.assign(frequency=1.5, regular=True)), Segmenter(), credit="ʔ")
+DATASET, VOCABULARY = for_storing(DATA), vocabulary_of(DATA)
+NOTES = DeclaredTable("note", {"order": "whole"}, {"text": "text", "size": "real"}, view="notes")
+TABLES = [*DATA_TABLES, *TRIAL_TABLES.values(), NOTES]
 CONFIGURATION = Configuration("settings", "tsom", 1, json.dumps({"side": 8}))
 
 
@@ -47,21 +58,26 @@ def ledger(workspace):
     made.close()
 
 
-def study(ledger, name, seeds):
+def study(ledger, name, seeds, tables=TABLES):
     variant = Variant("tsom", "tsom", "{}", "{}")
-    members = [Member(f"t{s}", s, CONFIGURATION, VOCABULARY, DATASET, "d", variant) for s in seeds]
-    return enrol.enrol(ledger, repr(seeds), {"name": name, "workflow": "inflection"}, members)
+    members = [
+        Member(f"t{s}", s, CONFIGURATION, VOCABULARY, DATASET, "d", variant, i)
+        for i, s in enumerate(seeds)
+    ]
+    return enrol.enrol(
+        ledger, repr(seeds), {"name": name, "workflow": "inflection"}, members, tables
+    )
 
 
-def outcome(value=0.5, **changes):
+def outcome(value=0.5, more=()):
     words = {
         "word": np.arange(2),
         "score": np.array([value, np.nan]),
         "first_epoch": np.array([np.nan, 3]),
     }
     symbols = {"word": np.array([0]), "position": np.array([1]), "predicted": np.array([3])}
-    parts = {"metrics": {"m": value}, "model": b"\0model", "words": words, "symbols": symbols}
-    return Outcome(train_seconds=1.0, curve=[{"loss": value}], **parts | changes)
+    parts = [OwnedRows(TRIAL_TABLES["words"], words), OwnedRows(TRIAL_TABLES["symbols"], symbols)]
+    return Outcome(1.0, [{"loss": value}], {"m": value}, b"\0model", [*parts, *more])
 
 
 def begin(ledger, trial, driver=None):
@@ -84,12 +100,16 @@ def statuses(ledger, key):
 
 def test_the_migrations_give_the_declared_schema(ledger):
     def differences(connection):
-        options = {"version_table": migrate.VERSION_TABLE}
-        return compare_metadata(
-            MigrationContext.configure(connection, opts=options), schema.metadata
-        )
+        options = {"version_table": migrate.VERSION_TABLE, "compare_type": True}
+        whole = MetaData(naming_convention=schema.metadata.naming_convention)
+        for table in [*schema.metadata.tables.values(), *(t.sql for t in TABLES)]:
+            table.to_metadata(whole)
+        return compare_metadata(MigrationContext.configure(connection, opts=options), whole)
 
-    assert ledger.run(differences, write=False) == []
+    study(ledger, "s", [1])
+    # The first migration required these, and a declared table requires only its keys.
+    loosened = [d for d in ledger.run(differences, write=False) if d[0][0] != "modify_nullable"]
+    assert loosened == []
     assert ScriptDirectory(migrate.SCRIPTS).get_heads() == [migrate.HEAD]
 
 
@@ -116,10 +136,27 @@ def test_a_finished_trial_comes_back_whole(ledger):
     [trial] = studies.trials_of(ledger, key)
     assert (trial.status, trial.seed, trial.settings) == ("finished", 2**62, {"side": 8})
     assert outcomes.model_of(ledger, trial.key) == b"\0model"
-    words = outcomes.words_of(ledger, trial.key)
+    words = rows_of(ledger, TRIAL_TABLES["words"], trial.key)
     assert words["first_epoch"].isna().tolist() == [True, False]
     assert words["score"].isna().tolist() == [False, True]
-    assert vars(studies.dataset_of(ledger, trial.dataset_key)) == vars(DATASET)
+    dataset = stored_dataset(ledger, trial.dataset_key)
+    pd.testing.assert_frame_equal(dataset.entries, DATA.entries)
+    assert dataset.details() == DATA.details()
+
+
+def test_a_declared_table_is_made_and_grown_with_no_migration(ledger):
+    [trial] = enrol.unfinished_of(ledger, study(ledger, "s", [1]))
+    wider = DeclaredTable("note", NOTES.keys, {**NOTES.values, "group": "small"})
+    study(ledger, "other", [1], [wider])
+    given = {"order": [1, 0], "text": ["'; --", None], "size": [np.nan, 2], "group": [np.nan, 3]}
+    attempts.finish(ledger, trial, begin(ledger, trial)[0], outcome(more=[OwnedRows(wider, given)]))
+    found = rows_of(ledger, wider, trial)
+    assert found.astype(object).where(found.notna(), None).to_numpy().tolist() == [
+        [0, None, 2.0, 3],
+        [1, "'; --", None, None],
+    ]
+    assert rows(ledger, "SELECT text FROM notes WHERE study = 's' AND size IS NULL") == [("'; --",)]
+    assert rows_of(ledger, wider, trial + 1).empty
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=15)
@@ -135,7 +172,9 @@ def test_a_commit_that_fails_leaves_nothing(ledger):
     key = study(ledger, "s", [1])
     [trial] = enrol.unfinished_of(ledger, key)
     with pytest.raises(KeyError):
-        attempts.finish(ledger, trial, begin(ledger, trial)[0], outcome(symbols={"no": np.ones(1)}))
+        attempts.finish(
+            ledger, trial, begin(ledger, trial)[0], outcome(more=[OwnedRows(NOTES, {"no": [1]})])
+        )
     assert list(enrol.unfinished_of(ledger, key)) == [trial]
     assert rows(ledger, "SELECT * FROM trained_model") == rows(ledger, "SELECT * FROM words") == []
 
@@ -197,15 +236,16 @@ def test_readers_see_the_latest_version_alone(ledger):
 def test_the_views_need_no_keys(ledger):
     key = study(ledger, "s", [1])
     finish_all(ledger, key)
-    outcomes.add_study_metrics(ledger, key, {0: {"added": 2.0}})
-    outcomes.add_study_metrics(ledger, key, {0: {"added": 3.0}})
+    outcomes.add_study_metrics(ledger, key, "1", {0: {"added": 1.0, "withdrawn": 1.0}})
+    outcomes.add_study_metrics(ledger, key, "2", {0: {"added": 2.0}})
+    outcomes.add_study_metrics(ledger, key, "2", {0: {"added": 3.0}})
     expected = {
         "name, value FROM metrics ORDER BY name": [("added", 2.0), ("m", 0.5)],
         "name, CAST(value AS INTEGER) FROM settings": [("side", 8)],
         "epoch, name, value FROM epochs": [(1, "loss", 0.5)],
-        "segments, first_epoch FROM words ORDER BY segments": [("A", 3), ("N A", None)],
-        "segments, predicted, recalled_as FROM symbols": [("N A", "N", None)],
-        "study, form, lemma FROM entries": [("s", "NA", "'; --")],
+        "segments, first_epoch FROM words ORDER BY segments": [("A", None), ("N A", 3)],
+        "segments, predicted, recalled_as FROM symbols": [("A", "N", None)],
+        "study, form, lemma FROM entries WHERE lemma IS NOT NULL": [("s", "NA", "'; --")],
     }
     assert {sql: rows(ledger, f"SELECT {sql}") for sql in expected} == expected
 
@@ -218,7 +258,11 @@ def test_deleting_a_study_spares_shared_trials(ledger):
     assert statuses(ledger, kept) == ["finished"]
     assert rows(ledger, "SELECT count(*) FROM word_result") == [(2,)]
     deletion.delete_study(ledger, "kept")
-    left = [name for name in schema.metadata.tables if rows(ledger, f"SELECT * FROM {name}")]
+    left = [
+        name
+        for name in (*schema.metadata.tables, *(t.name for t in TABLES))
+        if rows(ledger, f"SELECT * FROM {name}")
+    ]
     assert left == ["wuglab_release"]
 
 

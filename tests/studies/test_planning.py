@@ -119,7 +119,7 @@ def test_a_study_file_may_be_saved_in_any_way(lab, save):
 
 def test_a_redrawn_sample_differs_by_seed(lab):
     found = members(datasets=["eng"], data__eng={"lemmas": 5, "redraw": True})
-    assert found[0].vocabulary.words != found[1].vocabulary.words
+    assert found[0].vocabulary.digest != found[1].vocabulary.digest
 
 
 @pytest.mark.parametrize("study", built_in_studies())

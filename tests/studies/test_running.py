@@ -7,7 +7,6 @@ import pytest
 import wuglab
 from lab import BARE, VERBS
 from wuglab.models.ngram.learner import NgramLearner
-from wuglab.storage.enrol import enrol
 from wuglab.storage.workspace import Workspace
 from wuglab.workflows.planning.plan import plan_study
 from wuglab.workflows.planning.study_file import read_study
@@ -119,7 +118,7 @@ def test_figures_that_only_some_seeds_have_yet_are_never_shown_as_the_studys(lab
     rated = {"data.verbs.ratings": "ratings.csv", "seeds": [1, 2, 3], "models.ngram.order": 1}
     run("grams.toml", name="first", seeds=[1, 2], models__ngram__order=1)
     plan, ledger = plan_study(read_study("grams.toml", rated)), Workspace(lab.workspace).open()
-    enrol(ledger, plan.digest, plan.study.definition.model_dump(), plan.members)
+    plan.enrol(ledger)
     early = wuglab.results("grams")
     run("grams.toml", name="first", seeds=[3], models__ngram__order=1)
 

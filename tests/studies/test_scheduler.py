@@ -29,7 +29,7 @@ class UnluckyPool(SerialPool):
 
 def schedule(folder, lost, listener=None, study="maps.toml", **overrides):
     plan, ledger = plan_study(read_study(study, overrides)), Workspace(folder).create()
-    key = enrol.enrol(ledger, plan.digest, plan.study.definition.model_dump(), plan.members)
+    key = plan.enrol(ledger).key
     places = enrol.unfinished_of(ledger, key)
     pool = UnluckyPool(lost)
     Scheduler(ledger, pool, lambda trial: job_at(plan, places[trial]), listener or Listener()).run(

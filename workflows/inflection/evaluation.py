@@ -4,11 +4,44 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wuglab.storage.declared import DeclaredTable
 from wuglab.workflows.workflow import Evaluation, Task
 
 if TYPE_CHECKING:
     from wuglab.models.tsom.learner import TsomLearner
     from wuglab.models.tsom.model import Tsom
+
+TRIAL_TABLES = {
+    # A word is the index of one of the dataset's forms.
+    "words": DeclaredTable(
+        "word_result",
+        {"word": "whole"},
+        {
+            "held_out": "small",
+            "score": "real",
+            "recoded": "small",
+            "recalled": "small",
+            "recalled_s21": "small",
+            "prediction_accuracy": "real",
+            "prediction_score": "real",
+            "first_epoch": "whole",
+            "stable_epoch": "whole",
+        },
+    ),
+    "symbols": DeclaredTable(
+        "symbol_result",
+        {"word": "whole", "position": "small"},
+        {
+            "bmu": "whole",
+            "recoded": "small",
+            "predicted": "small",
+            "recalled_as": "small",
+            "hit": "small",
+            "prediction_score": "small",
+            "connection": "real",
+        },
+    ),
+}
 
 
 def evaluate(learner: "TsomLearner", model: "Tsom", task: Task) -> Evaluation:
@@ -31,4 +64,7 @@ def evaluate(learner: "TsomLearner", model: "Tsom", task: Task) -> Evaluation:
     if task.held_out.any():
         metrics["held_out_recall_accuracy"] = words["recalled"][task.held_out].mean()
         metrics["held_out_prediction_accuracy"] = symbols["hit"][~trained_symbols].mean()
-    return Evaluation({name: float(value) for name, value in metrics.items()}, words, symbols)
+    return Evaluation(
+        {name: float(value) for name, value in metrics.items()},
+        {"words": words, "symbols": symbols},
+    )

@@ -31,7 +31,7 @@ def due_runs(record: StudyRecord, workspace: Workspace, *, final: bool) -> dict[
     due: dict[str, Due] = {}
     for trial in record.trials:
         if trial.status in ("finished", "failed"):
-            state = f"{record.study.digest[:16]} {trial.status} {trial.measured}"
+            state = f"{record.study.digest[:16]} {trial.status} {trial.measured_by}"
             due.setdefault(trial.trial, (state, partial(_trial_run, record, trial)))
     if final:
         page = current_report(record, workspace)
@@ -66,7 +66,7 @@ def _trial_run(record: StudyRecord, trial: Trial) -> RunContent:
     return replace(
         content,
         revised=added,
-        revision=record.study.key,
+        revision=record.study.key * 1000 + int(record.analysis),
         bulk_version="finished",
         curves=[(name, epoch, value) for (name, epoch), value in curves.items()],
         write_files=partial(_write_model, record, trial),

@@ -9,6 +9,7 @@ from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.spec import DataSpec
 from wuglab.errors import InputError
 from wuglab.models.base import Learner, Model
+from wuglab.storage.declared import DeclaredTable
 from wuglab.storage.records import Trial
 from wuglab.workflows.phonotactics import tables
 from wuglab.workflows.phonotactics.analysis.judgements import for_items, judged_forms_of
@@ -28,6 +29,11 @@ class Phonotactics(Workflow):
     name = "phonotactics"
     revision = 1
     default_models: ClassVar[dict[str, dict[str, Any]]] = {"cnet": {}, "maxent": {}, "ngram": {}}
+    trial_tables: ClassVar[Mapping[str, DeclaredTable]] = {
+        "words": DeclaredTable(
+            "word_result", {"word": "whole"}, {"held_out": "small", "score": "real"}
+        )
+    }
     headline = (
         "auc_matched",
         "ocp_adjacent_auc",
@@ -53,7 +59,7 @@ class Phonotactics(Workflow):
             estimates = pool.held_out_estimates(scores_of(model, pool.forms), task.held_out)
             metrics = {name: estimate.value for name, estimate in estimates.items()}
         words = {"word": np.arange(len(forms)), "held_out": task.held_out}
-        return Evaluation(metrics, words | {"score": model.scores(forms)})
+        return Evaluation(metrics, {"words": words | {"score": model.scores(forms)}})
 
     def study_metrics(self, record: StudyRecord, trial: Trial) -> dict[str, float]:
         dataset, metrics = record.dataset(trial), {}

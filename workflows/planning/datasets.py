@@ -1,6 +1,6 @@
 """Opens a study's datasets, and gives each seed its forms and its split."""
 
-import json
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -18,6 +18,7 @@ from wuglab.models.base import Extra, Lexicon
 from wuglab.storage.records import StoredDataset, Vocabulary
 from wuglab.validated import unknown
 from wuglab.workflows.planning.identity import digest_of
+from wuglab.workflows.planning.stored_data import for_storing, vocabulary_of
 from wuglab.workflows.planning.study_file import StudyFile
 from wuglab.workflows.workflow import Mask, Task, Workflow
 
@@ -48,17 +49,11 @@ class DrawnDataset:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        words, symbols = [" ".join(form) for form in self.dataset.forms], list(self.dataset.symbols)
-        return Vocabulary(digest_of([words, symbols]), words, symbols)
+        return vocabulary_of(self.dataset)
 
     @cached_property
     def stored(self) -> StoredDataset:
-        frame, details = self.dataset.entries, self.dataset.details()
-        rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-        entries = [dict(zip(frame.columns.tolist(), row, strict=True)) for row in rows]
-        return StoredDataset(
-            sha256(json.dumps([entries, details]).encode()).hexdigest(), entries, details
-        )
+        return for_storing(self.dataset)
 
 
 @dataclass(frozen=True)
@@ -118,25 +113,28 @@ def _split_digest(held_out: Mask) -> str:
 
 
 def _plain_extras(lexicon: Lexicon) -> dict[str, Any]:
-    """The case of a feature's name changes no result, so it is left out."""
+    """Return the extras as JSON holds them.
+
+    The case of a feature's name changes no result and is left out, unless it tells two apart.
+    """
     table, classes = lexicon.features, lexicon.trigram_classes
+    spellings = Counter(name.casefold() for name in (table.names if table else ()))
+
+    def plain(name: str) -> str:
+        return name if spellings[name.casefold()] > 1 else name.casefold()
+
+    def plain_bundle(bundle: Bundle) -> list[tuple[str, int]]:
+        return [(plain(name), value) for name, value in bundle]
+
     tiers = [
-        [tier.name, _plain_bundle(tier.selects), _caseless(tier.features), tier.grams]
+        [tier.name, plain_bundle(tier.selects), list(map(plain, tier.features)), tier.grams]
         for tier in lexicon.tiers
     ]
     extras = {
         "counts": None if lexicon.counts is None else lexicon.counts.tolist(),
-        "features": table and [_caseless(table.names), table.values.tolist()],
+        "features": table and [list(map(plain, table.names)), table.values.tolist()],
         "tiers": tiers or None,
+        "trigram_classes": classes and list(map(plain_bundle, classes)),
         "pairs": lexicon.pairs or None,
-        "trigram_classes": classes and list(map(_plain_bundle, classes)),
     }
     return {name: value for name, value in extras.items() if value is not None}
-
-
-def _caseless(names: tuple[str, ...]) -> list[str]:
-    return [name.casefold() for name in names]
-
-
-def _plain_bundle(bundle: Bundle) -> list[tuple[str, int]]:
-    return [(name.casefold(), value) for name, value in bundle]

@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 from wuglab.models.base import Settings
-from wuglab.models.kinds import KINDS
+from wuglab.models.kinds import kind_named
 from wuglab.storage.records import Configuration
 from wuglab.workflows.workflow import Workflow
 
@@ -19,8 +19,8 @@ def digest_of(value: Any) -> str:
 
 
 def configuration_of(kind: str, settings: Settings) -> Configuration:
-    """Of resolved settings. Validation has given each its one type, so 1 and 1.0 are the same."""
-    values, revision = settings.model_dump(mode="json"), KINDS[kind].revision
+    """Describe resolved settings. Each has its one type by now, so 1 and 1.0 are the same."""
+    values, revision = settings.model_dump(mode="json"), kind_named(kind).revision
     counted = dict(values)
     for name, old_behaviour in settings.added_later.items():
         if counted[name] == old_behaviour:
@@ -29,7 +29,7 @@ def configuration_of(kind: str, settings: Settings) -> Configuration:
 
 
 def trial_id(workflow: Workflow, configuration: str, data: str, split: str, seed: int) -> str:
-    """From the digests of the settings, of the data that they read, and of the split."""
+    """Make an id from the digests of the settings, of the data that they read and of the split."""
     return digest_of([workflow.name, workflow.revision, configuration, data, split, seed])[
         :ID_LENGTH
     ]

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
-from wuglab import __version__
 from wuglab.errors import InputError, Problems
 from wuglab.models.base import Settings
-from wuglab.storage.records import Member, Variant
+from wuglab.storage.database import Database
+from wuglab.storage.enrol import enrol
+from wuglab.storage.records import Member, StudyVersion, Variant
+from wuglab.storage.studies import study_at
 from wuglab.validated import unknown
 from wuglab.workflows.planning.datasets import DrawnDataset, StudyDataset, label_of, open_datasets
-from wuglab.workflows.planning.identity import configuration_of, digest_of, trial_id
+from wuglab.workflows.planning.identity import configuration_of, trial_id
+from wuglab.workflows.planning.stored_data import DATA_TABLES
 from wuglab.workflows.planning.study_file import StudyFile
 from wuglab.workflows.planning.sweep import Sweep
 
@@ -33,11 +36,17 @@ class Plan:
 
     @property
     def digest(self) -> str:
-        """Has the release in it, since a study's own metrics are computed for each version."""
-        digest = sha256(digest_of([__version__, repr(self.study.definition)]).encode())
+        """A hash of the study file, its trials and its data, which names this version."""
+        digest = sha256(repr(self.study.definition).encode())
         for member in self.members:
             digest.update(f"{member.trial}{member.dataset.digest}".encode())
         return digest.hexdigest()
+
+    def enrol(self, ledger: Database) -> StudyVersion:
+        """Store this version of the study, unless it is the latest already."""
+        tables = [*DATA_TABLES, *self.study.workflow.trial_tables.values()]
+        definition = self.study.definition.model_dump()
+        return study_at(ledger, enrol(ledger, self.digest, definition, self.members, tables))
 
 
 def plan_study(study: StudyFile) -> Plan:
@@ -129,6 +138,6 @@ def _expand(
             shared = (configuration, sample.vocabulary, sample.stored, dataset.label, variant)
             for seed, split in sample.splits.items():
                 trial = trial_id(plan.study.workflow, configuration.digest, data, split, seed)
-                plan.members.append(Member(trial, seed, *shared))
+                plan.members.append(Member(trial, seed, *shared, len(plan.members)))
                 plan.recipes.append(recipe)
     plan.notices.extend(f"{sweep.label} on {dataset.label}: {text}" for text in [*warnings][:5])

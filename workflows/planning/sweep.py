@@ -12,7 +12,7 @@ from typing import Annotated, Any, Self, Union, get_args, get_origin
 from wuglab.corpora.text import read_text, resolve
 from wuglab.errors import InputError, Problems
 from wuglab.models.base import Settings
-from wuglab.models.kinds import kind_named
+from wuglab.models.kinds import kind_named, kind_names
 from wuglab.storage.records import Variant
 from wuglab.validated import unknown
 from wuglab.workflows.workflow import Workflow
@@ -30,7 +30,7 @@ class Sweep:
     def of(cls, label: str, table: dict[str, Any], workflow: Workflow) -> Self:
         values = dict(table)
         kind, datasets = values.pop("kind", label), values.pop("datasets", None)
-        if kind not in workflow.kinds:
+        if kind not in kind_names() or not workflow.trains(kind):
             problem = unknown(f"kind of model for {workflow.name}", str(kind), [*workflow.kinds])
             raise InputError(problem + ("" if "kind" in table else ' A variant needs kind = "…".'))
         if datasets is not None and not (isinstance(datasets, list) and datasets):

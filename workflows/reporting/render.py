@@ -17,7 +17,6 @@ from wuglab.workflows.reporting.document import Attachment, Block, Figure, Table
 from wuglab.workflows.reporting.provenance import cautions, provenance
 from wuglab.workflows.reporting.style import figure_style, save_figure
 from wuglab.workflows.results.record import StudyRecord
-from wuglab.workflows.workflow import workflow_named
 
 MOST_ROWS_SHOWN = 300
 LONGEST_FILE_NAME = 60  # characters, which may take four bytes each
@@ -28,7 +27,7 @@ def render(record: StudyRecord, folder: Path) -> None:
     symbols = {symbol for trial in datasets for symbol in record.dataset(trial).symbols}
     labels = {trial.dataset + trial.variant for trial in record.trials}
     with figure_style(symbols | labels), threadpool_limits(1):
-        sections = [*workflow_named(record.study.workflow).report(record), provenance(record)]
+        sections = [*record.workflow.report(record), provenance(record)]
         parts = [(s.title, [_place(block, folder) for block in s.blocks]) for s in sections]
     pages = Environment(
         loader=PackageLoader("wuglab.workflows.reporting", "."),

@@ -8,6 +8,8 @@ _KIND_NAMES = {
     "maxent": "MaxEnt",
     "ngram": "the n-gram model",
     "tsom": "the TSOM",
+    "rules": "the rule model",
+    "analogy": "the analogical model",
 }
 
 

@@ -8,20 +8,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wuglab import __version__
 from wuglab.corpora.dataset import Dataset
+from wuglab.errors import MissingPluginError
 from wuglab.models.base import Model, Settings
 from wuglab.models.kinds import kind_named, load_model
+from wuglab.orchestrator.events import Listener
 from wuglab.storage import outcomes, studies
 from wuglab.storage.database import Database
+from wuglab.storage.declared import rows_of
 from wuglab.storage.records import StudyVersion, Trial
-from wuglab.workflows.workflow import Task, lexicon_of
+from wuglab.workflows.planning.stored_data import stored_dataset
+from wuglab.workflows.workflow import Task, lexicon_of, workflow_named
 
 LABELS = ["trial", "dataset", "model", "variant", "seed"]
+STATE = [*LABELS, "kind", "status", "node", "train_seconds", "error"]
+
+SHARED_ANALYSIS_REVISION = 1
+"""Raise this when code that all workflows share changes a study metric or a report."""
 
 
 class StudyRecord:
-    """`trials` are in the study's order: by dataset, model, setting and seed."""
+    """Reads one version of a study. Its `trials` are by dataset, model, setting and seed."""
 
     def __init__(
         self, ledger: Database, study: StudyVersion, trials: list[Trial] | None = None
@@ -29,7 +36,9 @@ class StudyRecord:
         self.ledger = ledger
         self.study = study
         self.name = study.name
-        self.trials = trials or studies.trials_of(ledger, study.key)
+        self.workflow = workflow_named(study.workflow)
+        self.trials = studies.trials_of(ledger, study.key) if trials is None else trials
+        self._warned: set[str] = set()
         self._dataset = lru_cache(maxsize=64)(partial(stored_dataset, ledger))
 
     @cached_property
@@ -38,80 +47,104 @@ class StudyRecord:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever something derived from the results, such as the report, may."""
-        states = "".join(trial.status[:3] for trial in self.trials)
-        return sha256(f"{__version__} {self.study.digest} {states}".encode()).hexdigest()
+        """A hash of all that the report depends on: the study, its trials and the analysis."""
+        states = "".join(f"{trial.trial}{trial.status[:3]}" for trial in self.trials)
+        return sha256(f"{self.analysis} {self.study.digest} {states}".encode()).hexdigest()
+
+    @property
+    def analysis(self) -> str:
+        """The revision of the code that computes this study's metrics and report. It only rises."""
+        return str(SHARED_ANALYSIS_REVISION + self.workflow.analysis_revision)
 
     def dataset(self, trial: Trial) -> Dataset:
-        """Trials with one `dataset_key` share one object, so it can key a cache."""
+        """Read a trial's dataset. Trials that share one get one object, which can key a cache."""
         return self._dataset(trial.dataset_key)
 
     def model(self, trial: Trial) -> Model:
-        return stored_model(self.ledger, trial.key)
+        return load_model(outcomes.model_of(self.ledger, trial.key))
 
     def settings(self, trial: Trial) -> Settings:
         return kind_named(trial.kind).settings.model_validate(trial.settings, strict=False)
 
     def task(self, trial: Trial) -> Task:
-        """What a finished trial was given."""
+        """Rebuild the data that a finished trial was given."""
         lexicon = lexicon_of(self.dataset(trial), self.settings(trial).reads())
         return Task(lexicon, self.words(trial)["held_out"].to_numpy(dtype=bool), trial.seed)
 
     def epochs(self, trial: Trial) -> pd.DataFrame:
-        """`epoch`, and a column for each of the trial's curves."""
+        """Read a trial's curves, with a row for each epoch and a column for each curve."""
         curves = outcomes.curves_of(self.ledger, trial.key)
         return curves.pivot(index="epoch", columns="name", values="value").reset_index()
 
-    def words(self, trial: Trial, *columns: str) -> pd.DataFrame:
-        """`storage.schema.word_result`: a row for each of `dataset.forms`, in that order.
+    def rows(self, trial: Trial, table: str, *columns: str) -> pd.DataFrame:
+        """Read a trial's rows in one of the workflow's `trial_tables`, in the order of its keys.
 
-        With no columns named, it has all. Whole numbers are Int64, with NA where undefined.
+        With no columns named, it has all. Whole values are Int64, with NA where undefined.
         """
-        return outcomes.words_of(self.ledger, trial.key, *columns)
+        return rows_of(self.ledger, self.workflow.trial_tables[table], trial.key, *columns)
+
+    def words(self, trial: Trial, *columns: str) -> pd.DataFrame:
+        """Read a row for each of `dataset.forms`, in that order."""
+        return self.rows(trial, "words", *columns)
 
     def symbols(self, trial: Trial, *columns: str) -> pd.DataFrame:
-        """`storage.schema.symbol_result`, by word and position."""
-        return outcomes.symbols_of(self.ledger, trial.key, *columns)
+        return self.rows(trial, "symbols", *columns)
+
+    def fitted(self, trial: Trial) -> set[str]:
+        """Name the metrics that flatter a trial, as a search chose its settings on their data."""
+        return set((trial.fitted or "").split())
 
     def by_trial(self, part: Callable[[Trial], pd.DataFrame]) -> Iterator[pd.DataFrame]:
-        """Each finished trial's part of a table, led by the trial's labels and swept settings."""
-        axes = pd.DataFrame([trial.swept for trial in self.finished]).columns
-        labels = self.trial_table.loc[self.trial_table["status"] == "finished", [*LABELS, *axes]]
+        """Give each finished trial's part of a table, led by its labels and its swept settings."""
+        axes = dict.fromkeys(name for trial in self.finished for name in trial.swept)
+        table = self.trial_table[self.trial_table["status"] == "finished"]
+        labels = table[[*LABELS, *map(setting_column, axes)]]
         for row, trial in enumerate(self.finished):
-            rows = part(trial).reset_index(drop=True)
+            try:
+                rows = part(trial).reset_index(drop=True)
+            except MissingPluginError as error:
+                self.warn_once(f"the rows of {trial.model} are left out: {error}")
+                continue
             lead = labels.iloc[np.full(len(rows), row)].reset_index(drop=True)
+            lead = lead.rename(columns={name: f"{name}_setting" for name in axes if name in rows})
             yield pd.concat([lead.drop(columns=rows.columns, errors="ignore"), rows], axis=1)
+
+    def warn_once(self, text: str) -> None:
+        if text not in self._warned:
+            self._warned.add(text)
+            Listener().notice(text)
 
     @cached_property
     def trial_table(self) -> pd.DataFrame:
-        """A row for each of `trials`: labels, state, settings and final metrics."""
-        state = [*LABELS, "kind", "status", "node", "train_seconds", "error"]
-        table = pd.DataFrame([[getattr(t, name) for name in state] for t in self.trials])
-        table = table.set_axis(state, axis=1).astype(
-            {"node": "str", "train_seconds": float, "error": "str"}
+        """A row for each of `trials`, with its labels, state, settings and final metrics."""
+        table = pd.DataFrame(
+            [[getattr(t, name) for name in STATE] for t in self.trials], columns=STATE
         )
+        table = table.astype({"node": "str", "train_seconds": float, "error": "str"})
+        if any(trial.fitted for trial in self.trials):
+            table["fitted"] = pd.Series([trial.fitted for trial in self.trials], dtype="str")
         settings = [trial.shown_settings for trial in self.trials]
-        names = dict.fromkeys(name for values in settings for name in values)
-        columns = {name: _column([values.get(name) for values in settings]) for name in names}
+        for name in dict.fromkeys(name for values in settings for name in values):
+            table[setting_column(name)] = typed_column([values.get(name) for values in settings])
         metrics = outcomes.final_metrics(self.ledger, self.study.key)
-        wide = metrics.pivot(index="position", columns="name", values="value").reindex(table.index)
-        wide.loc[table["status"] != "finished"] = np.nan  # finished since `trials` was read
-        table = table.assign(**columns)
+        wide = metrics.pivot(index="position", columns="name", values="value")
+        finished = {
+            trial.position: row
+            for row, trial in enumerate(self.trials)
+            if trial.status == "finished"
+        }
+        wide = wide.reindex(list(finished)).set_axis(list(finished.values()))
         distinct = {name: f"{name}_measured" for name in wide if name in table}
         return table.join(wide.rename(columns=distinct).rename_axis(columns=None))
 
 
-def stored_dataset(ledger: Database, key: int) -> Dataset:
-    stored = studies.dataset_of(ledger, key)
-    return Dataset.restore(pd.DataFrame(stored.entries), stored.details)
+def setting_column(name: str) -> str:
+    """Name a setting's column, so that a setting called `model` or `status` hides no label."""
+    return f"{name}_setting" if name in (*STATE, "fitted") else name
 
 
-def stored_model(ledger: Database, trial: int) -> Model:
-    return load_model(outcomes.model_of(ledger, trial))
-
-
-def _column(values: list[Any]) -> pd.Series:
-    """One setting across trials, in a dtype that every export format takes."""
+def typed_column(values: list[Any]) -> pd.Series:
+    """Return one setting across trials, in a dtype that every export format takes."""
     types = {type(value) for value in values if value is not None}
     if types == {bool}:
         return pd.Series(values, dtype="boolean" if None in values else bool)

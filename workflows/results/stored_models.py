@@ -12,9 +12,10 @@ from wuglab.corpora.symbols.segmenter import Segmenter
 from wuglab.errors import Problems
 from wuglab.forms import Form
 from wuglab.models.base import Model
-from wuglab.storage import studies
+from wuglab.models.kinds import load_model
+from wuglab.storage import outcomes, studies
 from wuglab.storage.workspace import Workspace
-from wuglab.workflows.results.record import stored_dataset, stored_model
+from wuglab.workflows.planning.stored_data import stored_dataset
 
 FLAGS = ("recoded", "recalled", "recalled_s21")
 
@@ -28,8 +29,9 @@ class Trained:
     def find(cls, workspace: Workspace, trial: str) -> Self:
         """By a trial's id, or by the start of one. It also knows the segments of its test forms."""
         ledger = workspace.open()
-        key, dataset_key = studies.find_trial(ledger, trial)
-        model, dataset = stored_model(ledger, key), stored_dataset(ledger, dataset_key)
+        found = studies.find_trial(ledger, trial)
+        model = load_model(outcomes.model_of(ledger, found.key))
+        dataset = stored_dataset(ledger, found.dataset_key)
         if dataset.test_features is not None:
             model = model.with_segments(dataset.test_features)
         return cls(model, dataset.segmenter)

@@ -4,26 +4,43 @@ from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
+from wuglab.errors import MissingPluginError
 from wuglab.orchestrator.events import Listener
-from wuglab.storage.outcomes import add_study_metrics
+from wuglab.storage.outcomes import add_study_metrics, known_study_metrics
+from wuglab.storage.records import Trial
 from wuglab.workflows.results.record import StudyRecord
-from wuglab.workflows.workflow import workflow_named
 
 TRIALS_A_COMMIT = 50
 
 
 def measured(record: StudyRecord, listener: Listener) -> StudyRecord:
-    """The record, once every finished trial has them."""
-    lacking = [trial for trial in record.finished if not trial.measured]
+    """Compute the study's missing or outdated metrics, and return the updated record."""
+    lacking = [trial for trial in record.finished if trial.measured_by != record.analysis]
     if not lacking:
         return record
-    workflow = workflow_named(record.study.workflow)
-    with threadpool_limits(1):
-        for start in range(0, len(lacking), TRIALS_A_COMMIT):
-            listener.stage("Measuring")
-            batch = lacking[start : start + TRIALS_A_COMMIT]
-            metrics = {trial.position: workflow.study_metrics(record, trial) for trial in batch}
-            add_study_metrics(record.ledger, record.study.key, metrics)
+    done: set[int] = set()
+    for start in range(0, len(lacking), TRIALS_A_COMMIT):
+        listener.stage("Measuring")
+        done |= measure(record, lacking[start : start + TRIALS_A_COMMIT]).keys()
     # Reading the trials again could bring in some that have finished since, and lack them.
-    trials = [replace(trial, measured=trial.status == "finished") for trial in record.trials]
+    trials = [
+        replace(trial, measured_by=record.analysis) if trial.position in done else trial
+        for trial in record.trials
+    ]
     return StudyRecord(record.ledger, record.study, trials)
+
+
+def measure(record: StudyRecord, trials: list[Trial]) -> dict[int, dict[str, float]]:
+    """Store these finished trials' study metrics, and return them by position."""
+    metrics = {}
+    with threadpool_limits(1):
+        for trial in trials:
+            known = known_study_metrics(record.ledger, trial, record.analysis)
+            try:
+                found = record.workflow.study_metrics(record, trial) if known is None else known
+            except MissingPluginError as error:
+                record.warn_once(f"the metrics of {trial.model} cannot be updated: {error}")
+            else:
+                metrics[trial.position] = found
+    add_study_metrics(record.ledger, record.study.key, record.analysis, metrics)
+    return metrics

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 
 from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.statistics.intervals import mean_interval
-from wuglab.workflows.workflow import workflow_named
 
 COLUMNS = ["dataset", "variant", "seeds", "metric", "mean", "low", "high"]
 
@@ -14,7 +13,7 @@ COLUMNS = ["dataset", "variant", "seeds", "metric", "mean", "low", "high"]
 def summarise(record: StudyRecord, most: int | None = None) -> pd.DataFrame:
     """A row for each metric of each setting, or of the first `most` settings."""
     table = record.trial_table[record.trial_table["status"] == "finished"]
-    headline = workflow_named(record.study.workflow).headline
+    headline = record.workflow.headline
     metrics = {m: table[m].to_numpy() for m in headline if m in table and table[m].notna().any()}
     groups = table.groupby(["dataset", "variant"], sort=False).indices.items()
     in_order = sorted(groups, key=lambda group: group[1][0])[:most]

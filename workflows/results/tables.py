@@ -10,7 +10,7 @@ from wuglab.storage import outcomes, studies
 from wuglab.storage.workspace import Workspace
 from wuglab.validated import unknown
 from wuglab.workflows.results.record import LABELS, StudyRecord
-from wuglab.workflows.workflow import TableSource, workflow_named
+from wuglab.workflows.workflow import TableSource
 
 
 def record_named(workspace: Workspace, name: str) -> StudyRecord:
@@ -26,7 +26,7 @@ def all_records(workspace: Workspace) -> list[StudyRecord]:
 def table_parts(record: StudyRecord, name: str) -> Iterator[pd.DataFrame]:
     """At least one part, and all with the same columns."""
     sources: dict[str, TableSource] = {"trials": lambda _: iter([record.trial_table])}
-    sources |= {"epochs": _epochs, **workflow_named(record.study.workflow).tables()}
+    sources |= {"epochs": _epochs, **record.workflow.tables()}
     if name not in sources:
         raise InputError(unknown("table", name, list(sources)))
     parts = sources[name](record) if record.finished or name == "trials" else iter([])

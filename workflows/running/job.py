@@ -6,6 +6,7 @@ from time import perf_counter
 from wuglab.models.base import Settings
 from wuglab.models.kinds import kind_named
 from wuglab.models.saved import Saved
+from wuglab.storage.declared import OwnedRows
 from wuglab.storage.records import Curve, Outcome
 from wuglab.workflows.planning.plan import Plan
 from wuglab.workflows.workflow import Task, workflow_named
@@ -59,9 +60,11 @@ class TrialWork:
 
     def finish(self) -> Outcome:
         model = self._learner.model()
-        found = workflow_named(self._job.workflow).evaluate(self._learner, model, self._job.task)
+        workflow = workflow_named(self._job.workflow)
+        found = workflow.evaluate(self._learner, model, self._job.task)
+        rows = [OwnedRows(workflow.trial_tables[name], part) for name, part in found.rows.items()]
         data = model.save().to_bytes()
-        return Outcome(self._seconds, self.curve, found.metrics, data, found.words, found.symbols)
+        return Outcome(self._seconds, self.curve, found.metrics, data, rows)
 
 
 def job_at(plan: Plan, position: int) -> TrialJob:

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from wuglab.orchestrator.events import Listener
 from wuglab.orchestrator.execution import Execution
 from wuglab.orchestrator.scheduler import Scheduler
-from wuglab.storage import enrol, studies
+from wuglab.storage import enrol
 from wuglab.storage.database import Database
 from wuglab.storage.workspace import Workspace
 from wuglab.workflows.mirroring.process import MirrorProcess
@@ -26,9 +26,8 @@ def run_study(
     mirror: bool = True,
 ) -> StudyRecord:
     ledger = workspace.create()
-    key = enrol.enrol(ledger, plan.digest, plan.study.definition.model_dump(), plan.members)
-    study = studies.study_at(ledger, key)
-    unfinished = enrol.unfinished_of(ledger, key)
+    study = plan.enrol(ledger)
+    unfinished = enrol.unfinished_of(ledger, study.key)
     listener.planned(len({member.trial for member in plan.members}), len(unfinished))
     with MirrorProcess(workspace, study) if mirror else nullcontext() as mirroring:
         if unfinished:

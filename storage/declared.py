@@ -1,0 +1,150 @@
+"""Tables that the ledger keeps for its callers, without knowing what their columns mean."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import (
+    JSON,
+    Column,
+    Connection,
+    Double,
+    Integer,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    inspect,
+    select,
+)
+from sqlalchemy.schema import CreateColumn
+
+from wuglab.storage import schema
+from wuglab.storage.database import insert_rows, reads
+
+ColumnType = Literal["small", "whole", "real", "text", "json"]
+"""A small number is a whole one below 32,768, or a flag."""
+
+_SQL_TYPES: dict[str, Any] = {
+    "small": SmallInteger,
+    "whole": Integer,
+    "real": Double,
+    "text": Text,
+    "json": JSON(none_as_null=True),
+}
+_NAME = re.compile(r"[a-z][a-z0-9_]*")
+
+
+@dataclass(frozen=True, eq=False)
+class DeclaredTable:
+    """A table whose rows belong to a trial, a dataset or a vocabulary, and are deleted with it.
+
+    The ledger creates it on first use, and adds the columns that it lacks. Several callers may
+    therefore declare one table, each with the values that it needs.
+    """
+
+    name: str
+    keys: Mapping[str, ColumnType]  # together they tell one owner's rows apart
+    values: Mapping[str, ColumnType]
+    owner: Literal["trial", "dataset", "vocabulary"] = "trial"
+    view: str | None = None  # the name of an SQL view that leads each row with its trial's labels
+
+    def __post_init__(self) -> None:
+        if not all(map(_NAME.fullmatch, [self.name, *self.columns, self.view or "view"])):
+            raise ValueError(f"the table {self.name!r} needs names in lower-case ASCII")
+
+    @property
+    def columns(self) -> dict[str, ColumnType]:
+        return {**self.keys, **self.values}
+
+    @cached_property
+    def sql(self) -> Table:
+        metadata = MetaData(naming_convention=schema.metadata.naming_convention)
+        Table(self.owner, metadata, Column("id", Integer, primary_key=True))
+        keys = [schema.key_column(name, _SQL_TYPES[kind]) for name, kind in self.keys.items()]
+        values = [Column(name, _SQL_TYPES[kind]) for name, kind in self.values.items()]
+        return schema.part_of(self.owner, self.name, *keys, *values, metadata=metadata)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave SQLAlchemy's objects behind when a worker sends rows back."""
+        return {name: value for name, value in vars(self).items() if name != "sql"}
+
+
+@dataclass(frozen=True, eq=False)
+class OwnedRows:
+    """One owner's rows, as columns of one length. NaN and None mean undefined."""
+
+    table: DeclaredTable
+    columns: Mapping[str, Any]  # a column of values may be left out
+
+
+def create_missing(connection: Connection, tables: Iterable[DeclaredTable]) -> None:
+    """Create the tables, columns and views that the ledger lacks. Lock its structure first."""
+    for table in tables:
+        table.sql.create(connection, checkfirst=True)
+        found = inspect(connection)
+        present = {column["name"] for column in found.get_columns(table.name)}
+        for name in (name for name in table.values if name not in present):
+            column = CreateColumn(table.sql.c[name]).compile(connection)
+            connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD COLUMN {column}")
+        if table.view and table.view not in found.get_view_names():
+            columns = ", ".join(f'r."{name}"' for name in table.columns)
+            connection.exec_driver_sql(
+                f"CREATE VIEW {table.view} AS "
+                f"SELECT t.study, t.trial, t.dataset, t.model, t.variant, t.seed, {columns} "
+                f"FROM trials t JOIN {table.name} r ON r.{table.owner}_id = t.{table.owner}_id"
+            )
+
+
+def store_rows(connection: Connection, owner: int, parts: Iterable[OwnedRows]) -> None:
+    for part in parts:
+        table, types = part.table, part.table.columns
+        cells = [_cells(types[name], values) for name, values in part.columns.items()]
+        rows = zip(repeat(owner, len(cells[0])), *cells, strict=True)
+        insert_rows(connection, table.sql, [f"{table.owner}_id", *part.columns], rows)
+
+
+@reads
+def rows_of(connection: Connection, table: DeclaredTable, owner: int, *names: str) -> pd.DataFrame:
+    """Read one owner's rows in the order of their keys, with these columns or else with all.
+
+    Whole values come as Int64, with NA where they are undefined.
+    """
+    sql, types = table.sql, {name: table.columns[name] for name in names or table.columns}
+    query = select(*(sql.c[name] for name in types)).where(sql.c[f"{table.owner}_id"] == owner)
+    with connection.execute(query.order_by(*sql.primary_key)) as result:
+        if {"text", "json"}.isdisjoint(types.values()):
+            # NumPy takes the driver's plain tuples several times faster than SQLAlchemy's rows.
+            columns = np.array(result.cursor.fetchall(), dtype=float).reshape(-1, len(types)).T
+        else:
+            columns = list(zip(*result, strict=True)) or [()] * len(types)  # type: ignore[assignment]
+    pairs = zip(types.items(), columns, strict=True)
+    return pd.DataFrame({name: _typed(kind, v, name in table.keys) for (name, kind), v in pairs})
+
+
+def _cells(kind: ColumnType, values: Any) -> list[Any]:
+    """Return a column as Python values of its type, with None where it is undefined."""
+    if kind == "json":
+        return [None if v is None else json.dumps(v, ensure_ascii=False) for v in values]
+    if kind == "text":
+        return [str(value) if isinstance(value, str) else None for value in values]
+    numbers = np.asarray(values, dtype=float)
+    undefined = np.isnan(numbers)
+    typed = np.where(undefined, 0, numbers).astype(float if kind == "real" else int)
+    return np.where(undefined, None, typed).tolist() if undefined.any() else typed.tolist()  # type: ignore[call-overload]
+
+
+def _typed(kind: ColumnType, values: Any, is_key: bool) -> Any:
+    if kind in ("text", "json"):
+        return pd.Series(values, dtype="str" if kind == "text" else object)
+    numbers = np.asarray(values, dtype=float)
+    if kind == "real":
+        return numbers
+    whole = np.nan_to_num(numbers).astype(np.int64)
+    return whole if is_key else pd.arrays.IntegerArray(whole, np.isnan(numbers))
