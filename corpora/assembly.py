@@ -39,7 +39,7 @@ class Assembler:
     credit: str
 
     def dataset(self, rows: pd.DataFrame, notes: Notes) -> Dataset:
-        rows = self._segmented(rows, notes)
+        rows = self.segmented(rows, notes)
         symbols = symbols_of(self.name, rows["segments"])
         features = self.table
         if self.spec.features in DERIVED:
@@ -77,7 +77,8 @@ class Assembler:
         parts["choices"] = tuple(notes.choices)
         return Dataset(_entries(rows), segmenter, features, credit=self.credit, **parts)
 
-    def _segmented(self, rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
+    def segmented(self, rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
+        """Return the rows with their `segments`, and with any `stem` split in the same way."""
         segments = split_all(self.name, rows, self.segmenter, strict=bool(self.spec.profile))
         rows = rows.assign(segments=segments)
         if self.segmenter.profile or self.segmenter.replacements or self.segmenter.rule == "marks":

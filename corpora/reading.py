@@ -1,0 +1,66 @@
+"""Reads a dataset's own file and its feature table, up to the point where a sample is chosen."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from wuglab.corpora.assembly import Assembler
+from wuglab.corpora.features import DERIVED
+from wuglab.corpora.lexicon.cleaning import clean
+from wuglab.corpora.lexicon.frequencies import with_frequencies
+from wuglab.corpora.lexicon.layouts import FileLayout, read_rows
+from wuglab.corpora.lexicon.parts_of_speech import select_pos
+from wuglab.corpora.named.names import locate
+from wuglab.corpora.notes import Notes
+from wuglab.corpora.phonology.feature_file import read_feature_file
+from wuglab.corpora.spec import DataSpec
+from wuglab.corpora.symbols.segmentation import choose_segmenter
+from wuglab.corpora.text import resolve
+from wuglab.errors import Problems
+from wuglab.forms import Features
+
+__all__ = ["FileLayout", "WholeFile", "read_whole_file"]
+
+
+@dataclass(frozen=True, eq=False)
+class WholeFile:
+    """All the usable rows of a dataset's file, before cells and lexemes are chosen."""
+
+    spec: DataSpec  # with the defaults of a bundled or fetched set filled in
+    base: Path
+    layout: FileLayout
+    rows: pd.DataFrame
+    """A form a row, indexed by line, with repeats.
+
+    It has `form` and `text`, which is what will be split into symbols, and a column for each
+    other role that the file fills. An empty lemma or cell is "".
+    """
+
+    spaced: bool
+    feature_table: Features | None
+    credit: str
+
+    def assembler(self, rows: pd.DataFrame, notes: Notes) -> Assembler:
+        """Choose how these rows are split into symbols, and return what makes datasets of them."""
+        spec, table = self.spec, self.feature_table
+        segmenter = choose_segmenter(rows["text"], self.spaced, table, spec, self.base, notes)
+        return Assembler(self.layout.name, spec, self.base, segmenter, table, self.credit)
+
+
+def read_whole_file(spec: DataSpec, base: Path, notes: Notes) -> WholeFile:
+    """Read the dataset that `spec.path` names, by its name or by a path from `base`."""
+    problems, table = Problems(), None
+    spec, path, credit = locate(spec, base, notes)
+    with problems.gathered():
+        # A named set is in UTF-8, whatever the user's files beside it are in.
+        own = spec.model_copy(update={"encoding": None}) if credit else spec
+        rows, layout = read_rows(path, own, notes)
+        rows = select_pos(layout.name, rows, spec.pos, notes)
+        rows, spaced = clean(rows, layout, spec, notes)
+        rows = with_frequencies(rows, layout.format, spec, base, notes)
+    if spec.features and spec.features not in DERIVED:
+        with problems.gathered():
+            table = read_feature_file(resolve(spec.features, base), spec.encoding, notes)
+    problems.check()
+    return WholeFile(spec, base, layout, rows, spaced, table, credit or layout.credit)
