@@ -9,11 +9,12 @@ import regex
 
 from wuglab.corpora.dataset import Dataset, typed_entries
 from wuglab.corpora.features import DERIVED, derived, indistinguishable, require
+from wuglab.corpora.items.ratings import read_ratings
+from wuglab.corpora.items.tests import read_tests
 from wuglab.corpora.lexicon.annotations import with_split_stems
 from wuglab.corpora.lexicon.cleaning import without_repeats
 from wuglab.corpora.lexicon.frequencies import add_up
 from wuglab.corpora.notes import Notes, listed
-from wuglab.corpora.phonology.items import read_ratings, read_tests
 from wuglab.corpora.phonology.places import read_places
 from wuglab.corpora.phonology.ucla import read_projections, read_trigram_limits
 from wuglab.corpora.spec import DataSpec
@@ -49,11 +50,17 @@ class Assembler:
 
         problems, parts = Problems(), dict[str, Any]()
         uses = {self.name: rows}
-        for part, read in (("ratings", read_ratings), ("tests", read_tests)):
-            if file := getattr(self.spec, part):
-                with problems.gathered():
-                    parts[part] = read(resolve(file, self.base), segmenter, self.spec, notes)
-                    uses[f"{part} in {Path(file).name}"] = parts[part]
+        if file := self.spec.ratings:
+            with problems.gathered():
+                read = read_ratings(resolve(file, self.base), segmenter, self.spec, notes)
+                parts["ratings"], parts["responses"] = read
+        if file := self.spec.tests:
+            with problems.gathered():
+                parts["tests"] = read_tests(resolve(file, self.base), segmenter, self.spec, notes)
+        for part in ("ratings", "tests"):
+            if part in parts:
+                file = Path(getattr(self.spec, part)).name
+                uses[f"{part} in {file}"] = _written(parts[part], inventory)
         with problems.gathered():
             parts["test_features"] = self._cover(features, symbols, uses, notes)
         for part, setting, reader in (
@@ -64,15 +71,20 @@ class Assembler:
                 with problems.gathered():
                     if features is None:
                         raise InputError(f"{setting} = {file!r} needs `features`.")
-                    parts[part] = reader(resolve(file, self.base), features, self.spec.encoding)
+                    parts[part] = reader(
+                        resolve(file, self.base), features, self.spec.encoding_of(setting)
+                    )
         if self.spec.places:
             with problems.gathered():
                 path = resolve(self.spec.places, self.base)
-                parts["places"] = read_places(path, inventory, self.spec.encoding, notes)
+                parts["places"] = read_places(
+                    path, inventory, self.spec.encoding_of("places"), notes
+                )
         problems.check()
         _note_symbols(symbols, features, notes)
-        for frame in uses.values():
-            _note_labels(frame, notes)
+        for frame in (rows, parts.get("ratings"), parts.get("tests")):
+            if frame is not None:
+                _note_labels(frame, notes)
         parts |= {"holdout_by": self.spec.holdout_by, "base": self.spec.base}
         parts["choices"] = tuple(notes.choices)
         return Dataset(_entries(rows), segmenter, features, credit=self.credit, **parts)
@@ -112,6 +124,17 @@ class Assembler:
         known = features.segments + (extra.segments if extra else ())
         require(self.spec.features, known, [*symbols, *new], uses)
         return extra
+
+
+def _written(items: pd.DataFrame, inventory: tuple[str, ...]) -> pd.DataFrame:
+    """Return the forms that need features, with the lemmas unless they are in another script."""
+    forms = items[["form", "segments"]].dropna()
+    if "lemma" not in items:
+        return forms
+    lemmas = items[["lemma", "lemma_segments"]].dropna().set_axis(forms.columns, axis="columns")
+    symbols = lemmas["segments"].str.split().explode()
+    known = symbols.isin([*inventory, *symbols_of("", forms["segments"])])
+    return pd.concat([forms, lemmas]) if forms.empty or known.mean() >= 0.9 else forms
 
 
 def _entries(rows: pd.DataFrame) -> pd.DataFrame:

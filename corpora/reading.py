@@ -61,6 +61,8 @@ def read_whole_file(spec: DataSpec, base: Path, notes: Notes) -> WholeFile:
         rows = with_frequencies(rows, layout.format, spec, base, notes)
     if spec.features and spec.features not in DERIVED:
         with problems.gathered():
-            table = read_feature_file(resolve(spec.features, base), spec.encoding, notes)
+            table = read_feature_file(
+                resolve(spec.features, base), spec.encoding_of("features"), notes
+            )
     problems.check()
     return WholeFile(spec, base, layout, rows, spaced, table, credit or layout.credit)

@@ -11,9 +11,16 @@ from wuglab.validated import unknown
 Column = Text | Annotated[int, Field(ge=1)]
 """A header, or a position counted from 1."""
 
+NoColumn = Literal[False]
+Rows = dict[str, Text | int | Annotated[list[Text | int], Field(min_length=1)]]
+"""For some columns, the value or the values that a row must have."""
+
+_FILES = ["path", "frequencies", "profile", "features", "ratings", "tests", "places", "projections"]
+_ITEM_ROLES = ["form", "segments", "category", "lemma", "cell"]
 _ROLES = {
     "columns": ["form", "segments", "lemma", "cell", "pos", "frequency", *ANNOTATIONS],
-    "ratings_columns": ["form", "segments", "rating", "category"],
+    "ratings_columns": [*_ITEM_ROLES, "rating", "participant", "production", "regular"],
+    "tests_columns": _ITEM_ROLES,
 }
 
 
@@ -23,8 +30,8 @@ class DataSpec(SampleSpec):
     format: Literal["long", "wide", "unimorph", "sigmorphon", "list"] | None = Field(
         None, description="The file's layout; recognised if unset"
     )
-    encoding: Text | None = Field(
-        None, description="The encoding of files that have no byte-order mark; UTF-8 if unset"
+    encoding: Text | dict[str, Text] | None = Field(
+        None, description='The encoding of all files, or of each, as in { ratings = "latin1" }'
     )
     decimal: Literal[".", ","] | None = Field(
         None, description="The decimal mark, where a number such as 1,234 leaves it open"
@@ -33,7 +40,7 @@ class DataSpec(SampleSpec):
     header: int | None = Field(
         None, ge=0, le=1000, description="The line of the header, or 0 for none; found if unset"
     )
-    columns: dict[str, Column | list[Column]] = Field(
+    columns: dict[str, Column | list[Column] | NoColumn] = Field(
         {}, description='Columns by role, such as { form = "Wort", cell = ["Tempus", "Person"] }'
     )
 
@@ -52,7 +59,7 @@ class DataSpec(SampleSpec):
         None, description="Forms of several words; if unset, skipped unless over 80% are such"
     )
 
-    where: dict[str, Text | int] = Field(
+    where: Rows = Field(
         {}, description='Keep the rows with these values, such as { dialect = "north" }'
     )
     frequencies: Text | None = Field(
@@ -66,19 +73,33 @@ class DataSpec(SampleSpec):
     )
     places: Text | None = Field(None, description="A table of places of articulation, for the OCP")
     ratings: Text | None = Field(None, description="Human ratings, a row an item or a response")
-    ratings_columns: dict[str, Column] = Field(
+    ratings_columns: dict[str, Column | NoColumn] = Field(
         {}, description='Columns of the ratings by role, such as { rating = "z" }'
     )
-    tests: Text | None = Field(None, description="Forms to score, each with an optional category")
+    ratings_where: Rows = Field(
+        {}, description='Keep the ratings with these values, such as { task = ["line", "number"] }'
+    )
+    tests: Text | None = Field(None, description="Forms to score, or lemmas and cells to inflect")
+    tests_columns: dict[str, Column | NoColumn] = Field(
+        {}, description='Columns of the tests by role, such as { form = "ipa" }'
+    )
+
+    def encoding_of(self, setting: str) -> str | None:
+        """Return the encoding of the file that a setting, such as "path" or "ratings", names."""
+        return self.encoding.get(setting) if isinstance(self.encoding, dict) else self.encoding
 
     @field_validator("encoding")
     @classmethod
-    def _known_encoding(cls, label: str | None) -> str | None:
-        if label is not None and webencodings.lookup(label) is None:
-            raise ValueError('use a name such as "windows-1252", "latin1" or "macintosh"')
-        return label
+    def _known_encoding(cls, encoding: Any) -> Any:
+        by_file = encoding if isinstance(encoding, dict) else {"path": encoding or "utf-8"}
+        for setting, label in by_file.items():
+            if setting not in cls.model_fields:
+                raise ValueError(unknown("file", setting, _FILES))
+            if webencodings.lookup(label) is None:
+                raise ValueError('use a name such as "windows-1252", "latin1" or "macintosh"')
+        return encoding
 
-    @field_validator("columns", "ratings_columns")
+    @field_validator(*_ROLES)
     @classmethod
     def _known_roles(cls, columns: dict[str, Any], info: Any) -> dict[str, Any]:
         for role, column in columns.items():

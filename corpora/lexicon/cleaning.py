@@ -1,26 +1,21 @@
 """The rules for defective cells, variants, periphrases and repeated rows."""
 
-import re
-
 import pandas as pd
 
 from wuglab.corpora.lexicon.layouts import FileLayout
+from wuglab.corpora.lexicon.variants import split_variants
 from wuglab.corpora.limits import check_form_lengths
 from wuglab.corpora.notes import Notes, refuse
 from wuglab.corpora.spec import ANNOTATIONS, DataSpec
-from wuglab.corpora.symbols.scripts import letters, look_spaced
+from wuglab.corpora.symbols.scripts import letters
 from wuglab.corpora.symbols.segmenter import tidy
+from wuglab.corpora.tables.contents import DEFECTIVE, look_spaced
 from wuglab.corpora.tables.roles import key
 from wuglab.errors import InputError
 
-_DEFECTIVE = ["", "#DEF#", "#MISSING#", "#N/A", "N/A", "n/a", "-", "--", "---", "–", "—", "−"]
 _SPREADSHEET_ERRORS = ["#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"]
 _SPREADSHEET_DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2} 00:00:00"
 _DAMAGED = "[\x01-\x1f\x7f-\x9f\ufffd]"
-_SEPARATOR = "[,;/~]"
-# Without a space beside it, a separator must stand between words: not as in </i>, ../x or 1,5.
-_BETWEEN_VARIANTS = re.compile(r"[,;/] | /| ~ |(?<=[^<(\[.0-9])[,;/](?=.)")
-_BETWEEN_SPACED_VARIANTS = re.compile("[,;]| [/~] ")
 
 
 def clean(
@@ -39,7 +34,7 @@ def clean(
     if paradigms:
         _check_lemmas(layout.name, rows, notes)
         if spec.variants == "split":
-            rows = _split_variants(rows, spaced, notes)
+            rows = split_variants(rows, spaced, notes)
         if layout.format in ("unimorph", "sigmorphon"):
             rows = _without_footnotes(rows, notes)
     if not spaced:
@@ -73,7 +68,7 @@ def _with_text(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
     text = rows["segments"].copy()
     if "form" not in rows:
         return rows.assign(form=text, text=text)
-    form = rows["form"].where(~rows["form"].isin(_DEFECTIVE), text)
+    form = rows["form"].where(~rows["form"].isin(DEFECTIVE), text)
     unsplit = (text == "") & (form != "")
     respaced = text.str.replace(" ", "") == form.str.replace(" ", "")
     if unsplit.any() and respaced[text != ""].mean() > 0.9:  # only some words needed splitting
@@ -83,7 +78,7 @@ def _with_text(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
 
 
 def _without_defective(rows: pd.DataFrame, spec: DataSpec, notes: Notes) -> pd.DataFrame:
-    defective = rows["text"].isin([*_DEFECTIVE, *map(tidy, spec.missing)])
+    defective = rows["text"].isin([*DEFECTIVE, *map(tidy, spec.missing)])
     notes.count("empty or defective cells", rows["text"][defective], "skipped")
     rows = rows[~defective]
     if "cell" in rows and (suspect := rows["text"] == "NA").sum() > 1:
@@ -127,30 +122,6 @@ def _check_lemmas(name: str, rows: pd.DataFrame, notes: Notes) -> None:
             "is that of the line above, unmerge the cells and fill the column down."
         )
     notes.count("forms without a lemma", rows["form"][blank], "kept outside any paradigm")
-
-
-def _split_variants(rows: pd.DataFrame, spaced: bool, notes: Notes) -> pd.DataFrame:
-    between = _BETWEEN_SPACED_VARIANTS if spaced else _BETWEEN_VARIANTS
-    several = rows["text"].str.contains(_SEPARATOR).to_numpy(copy=True)
-    several[several] = [between.search(text) is not None for text in rows["text"][several]]
-    if not several.any():
-        return rows
-    advice = 'To keep them whole, set variants = "keep".'
-    notes.count("cells with several forms", rows["text"][several], "split", advice)
-    cells = rows[several]
-    variants = cells["text"].reset_index(drop=True).map(between.split).explode()
-    variants = variants.astype("str").str.strip()
-    split = cells.iloc[variants.index].assign(text=variants.array)
-    spelled_apart = (cells["form"] != cells["text"]).to_numpy()[variants.index]
-    split["form"] = split["form"].where(spelled_apart, split["text"])
-    keep = ~split["text"].isin(_DEFECTIVE).to_numpy()
-    if not spaced:
-        # In "θα πουν, πούνε" the second variant shares the first one's particle.
-        words = variants.str.count(" ")
-        shortened = keep & (words < words.groupby(level=0).transform("first")).to_numpy()
-        notes.count("shortened variants of periphrases", split["text"][shortened], "skipped")
-        keep = keep & ~shortened
-    return pd.concat([rows[~several], split[keep]]).sort_index(kind="stable")
 
 
 def _without_footnotes(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:

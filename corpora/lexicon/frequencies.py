@@ -78,7 +78,7 @@ def _looked_up(
 
 
 def _read_counts(path: Path, spec: DataSpec, notes: Notes) -> pd.Series:
-    table = read_table(path, COUNTS, notes, spec.encoding)
+    table = read_table(path, COUNTS, notes, spec.encoding_of("frequencies"))
     roles = table.roles(COUNTS, {})
     for role, candidates in zip(COUNTS, table.kinds(), strict=True):
         if role not in roles and len(candidates) != 1:

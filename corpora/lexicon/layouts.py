@@ -10,8 +10,7 @@ from wuglab.corpora.lexicon import paralex, wide
 from wuglab.corpora.lexicon.annotations import parse_annotations
 from wuglab.corpora.notes import Notes, listed
 from wuglab.corpora.spec import DataSpec
-from wuglab.corpora.symbols.scripts import look_spaced
-from wuglab.corpora.symbols.segmenter import tidy
+from wuglab.corpora.tables.contents import look_spaced
 from wuglab.corpora.tables.roles import DIMENSIONS, LEXICON, is_tags, key, with_chosen
 from wuglab.corpora.tables.table import HeadedTable, read_table
 from wuglab.errors import InputError
@@ -35,13 +34,15 @@ class FileLayout:
 def read_rows(path: Path, spec: DataSpec, notes: Notes) -> tuple[pd.DataFrame, FileLayout]:
     """The rows are indexed by line, and have a column for each role that the file fills."""
     if paralex.is_package(path):
-        table, credit = paralex.read_package(path, spec.encoding, notes)
+        table, credit = paralex.read_package(path, spec.encoding_of("path"), notes)
         rows, layout = _lay_out(table, spec, notes)
         return rows, replace(layout, format="paralex", credit=credit)
     wanted = [*spec.columns.items(), *(("where", name) for name in spec.where)]
     names = with_chosen(LEXICON, wanted)
     return _lay_out(
-        read_table(path, names, notes, spec.encoding, spec.sheet, spec.header), spec, notes
+        read_table(path, names, notes, spec.encoding_of("path"), spec.sheet, spec.header),
+        spec,
+        notes,
     )
 
 
@@ -61,7 +62,7 @@ def _lay_out(table: HeadedTable, spec: DataSpec, notes: Notes) -> tuple[pd.DataF
             cells = [position for position in found if position is not None]
             guessed = bool(cells)
 
-    kept = replace(table, cells=table.cells[_where(table, spec, notes)])
+    kept = table.where(spec.where, notes)
     if guessed:
         _check_dimensions(kept, roles, cells)
     rows = pd.DataFrame({role: kept.cells[position] for role, position in roles.items()})
@@ -198,21 +199,6 @@ def _with_form(
         line = "" if table.header else f" and header = {table.cells.index[0]}"
         problems.append(f'If it has a lexeme a row and a cell a column, set format = "wide"{line}.')
     raise InputError(*problems)
-
-
-def _where(table: HeadedTable, spec: DataSpec, notes: Notes) -> pd.Series:
-    keep = pd.Series(True, table.cells.index)
-    for name, value in spec.where.items():
-        column = table.cells[table.column(name)]
-        matches = column == tidy(str(value))
-        if not (keep & matches).any():
-            raise InputError(
-                f"{table.name}: no row has {name} = {value!r}. "
-                f"The values are {listed(sorted(column[keep].unique()))}."
-            )
-        notes.count(f"rows of another {name}", column[keep & ~matches], "left out")
-        keep &= matches
-    return keep
 
 
 def _joined(dimensions: pd.DataFrame) -> pd.Series:

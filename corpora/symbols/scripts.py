@@ -1,11 +1,10 @@
 """Rules that split unspaced text into symbols, from what Unicode knows about its script."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from itertools import chain
 from unicodedata import normalize
 
-import pandas as pd
 import regex
 
 # Marks that make another letter: the generic accents, the dots of shin and sin, and the nukta.
@@ -23,7 +22,6 @@ _PRENASAL = r"[ᵐᶬⁿᶯᶮᵑᶰ](?=[pbtdʈɖcɟkgɡqɢfvszʃʒθðxɣr])"
 LETTER = r"\P{M}\p{M}*|\p{M}+"
 _LETTER = regex.compile(LETTER)
 _ACCENT = regex.compile(f"[{_ACCENTS}]")
-_FULL_LETTER = regex.compile(r"[\p{Lu}\p{Ll}\p{Lo}]")
 _MARK = regex.compile(r"\p{M}")
 _IPA_SEGMENT = regex.compile(
     rf"[˥-˩]+|[{_TONE_DIGITS}]+|[ˈˌ.]|(?:{_PRENASAL}|^[{_MODIFIERS}](?=\p{{L}}))?."
@@ -59,16 +57,6 @@ def ipa(text: str) -> list[str]:
 
 
 RULES: dict[str, Callable[[str], list[str]]] = {"letters": letters, "marks": marks, "ipa": ipa}
-
-
-def look_spaced(forms: Sequence[str] | pd.Series) -> bool:
-    """Whether their spaces separate symbols, as in "S T R", and not words."""
-    texts = pd.Series(forms, dtype="str")
-    if not texts.str.contains(" ", regex=False).mean() >= 0.2:
-        return False
-    texts = texts.drop_duplicates().sort_values()
-    sample = " ".join(texts.iloc[:: len(texts) // 2000 + 1])
-    return len(_FULL_LETTER.findall(sample)) < 2.4 * len(sample.split())
 
 
 def rule_for(characters: str) -> str:

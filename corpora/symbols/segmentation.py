@@ -16,11 +16,12 @@ from wuglab.corpora.notes import Notes, listed, refuse
 from wuglab.corpora.spec import DataSpec
 from wuglab.corpora.symbols.profiles import check_coverage, read_profile
 from wuglab.corpora.symbols.scripts import RULES, rule_for
-from wuglab.corpora.symbols.segmenter import Segmenter, tidy
+from wuglab.corpora.symbols.segmenter import WORD_BREAK, Segmenter, tidy
 from wuglab.corpora.text import resolve
 from wuglab.forms import Features
 
 _CHUNK = 50_000
+_EXAMPLES = 3000
 
 
 def choose_segmenter(
@@ -34,7 +35,7 @@ def choose_segmenter(
     if spaced:
         return segmenter
     if spec.profile:
-        profile = read_profile(resolve(spec.profile, base), spec.encoding, notes)
+        profile = read_profile(resolve(spec.profile, base), spec.encoding_of("profile"), notes)
         return replace(segmenter, rule="profile", profile=profile)
     declared = "ipa" if spec.features == "panphon" else None
     rule = spec.segmentation or declared or rule_for(_characters(texts))
@@ -86,7 +87,7 @@ def for_new_words(
     segmenter: Segmenter, rows: pd.DataFrame, inventory: tuple[str, ...]
 ) -> Segmenter:
     """Where a file split its own words, a rule that does the same, and the exceptions to it."""
-    segmenter = replace(segmenter, inventory=inventory)
+    segmenter = replace(segmenter, inventory=inventory, examples=_examples(segmenter, rows))
     pairs = rows.loc[rows["form"] != rows["text"], ["form", "segments"]]
     if pairs.empty:
         return segmenter
@@ -102,6 +103,16 @@ def for_new_words(
     if segmenter.rule != "spaces":
         known = {f: s for f, s in known.items() if s != [" ".join(segmenter.split(f))]}
     return replace(segmenter, known=known)
+
+
+def _examples(segmenter: Segmenter, rows: pd.DataFrame) -> tuple[str, ...]:
+    """Return the words from which an inflected answer's spelling can be learnt, if it must be."""
+    if segmenter.rule == "spaces" or not {"lemma", "cell"} <= set(rows):
+        return ()
+    words = rows.drop_duplicates("form").sort_values("form")
+    words = words[:: len(words) // _EXAMPLES + 1]
+    joined = words["segments"].str.replace(" ", "").str.replace(WORD_BREAK, " ")
+    return () if (joined.str.normalize("NFC") == words["form"]).all() else tuple(words["form"])
 
 
 def _split(texts: list[str], segmenter: Segmenter) -> list[str]:

@@ -1,27 +1,20 @@
 """Splits a new word into symbols as a dataset's own words were split."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
-from unicodedata import normalize
 
 import regex
 
 from wuglab.corpora.symbols.scripts import LETTER, RULES
+from wuglab.corpora.text import tidy
 from wuglab.errors import InputError
 from wuglab.forms import Form
 
+__all__ = ["WORD_BREAK", "Segmenter", "tidy"]
+
 WORD_BREAK = "_"
 """Stands for the space in a periphrasis, since no symbol holds white space."""
-
-_INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-"""Hints for layout that text picks up when it is copied. The joiners are spelling, and stay."""
-
-
-def tidy(text: str) -> str:
-    """In NFC, with single spaces and nothing invisible."""
-    return normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
 @dataclass(frozen=True)
@@ -34,6 +27,8 @@ class Segmenter:
     known: dict[str, list[str]] = field(default_factory=dict)  # words that the file split itself
     replacements: dict[str, str] = field(default_factory=dict)  # symbol: none or more, spaced
     periphrases: bool = False
+    examples: tuple[str, ...] = ()
+    """Words as the file spells them, if joining their symbols would not give them back."""
 
     def segment(self, text: str) -> Form:
         """Raises InputError if the text is empty or can be split in more ways than one."""
@@ -42,7 +37,7 @@ class Segmenter:
             symbols = self._only(text, self.known[text])
         elif " " in text:
             symbols = text.split()
-            if self.periphrases and not self._symbols.issuperset(symbols):
+            if not self._symbols.issuperset(symbols) and self._has_words(text):
                 symbols = self.split(text)
         elif self.rule == "spaces":
             symbols = self._parse(text)
@@ -83,11 +78,13 @@ class Segmenter:
             "known": self.known,
             "replacements": self.replacements,
             "periphrases": self.periphrases,
+            "examples": list(self.examples),
         }
 
     @classmethod
     def restore(cls, details: dict[str, Any]) -> Self:
-        return cls(**{**details, "inventory": tuple(details["inventory"])})
+        tuples = {name: tuple(details.get(name, ())) for name in ("inventory", "examples")}
+        return cls(**details | tuples)
 
     @cached_property
     def _symbols(self) -> frozenset[str]:
@@ -104,6 +101,12 @@ class Segmenter:
         graphemes = set(self.profile or self._symbols)
         stranded = r"(?=\p{M})(?!\L<graphemes>)"
         return regex.compile(rf"\L<graphemes>(?!{stranded})|{LETTER}", graphemes=graphemes)
+
+    def _has_words(self, text: str) -> bool:
+        """Whether the spaces of a text with unknown pieces lie between words, and not symbols."""
+        if self.periphrases or self.rule == "spaces":
+            return self.periphrases
+        return any(len(self.split(piece)) > 2 for piece in text.split())
 
     def _parse(self, text: str) -> list[str]:
         if text in self._symbols:

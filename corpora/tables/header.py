@@ -5,7 +5,7 @@ from statistics import median
 
 import regex
 
-from wuglab.corpora.symbols.scripts import look_spaced
+from wuglab.corpora.tables.contents import look_spaced
 from wuglab.corpora.tables.grid import CellGrid
 from wuglab.corpora.tables.numerals import MISSING, is_number
 from wuglab.corpora.tables.roles import Names, is_tags, key, names_a_cell

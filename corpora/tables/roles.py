@@ -6,10 +6,18 @@ from collections.abc import Iterable, Mapping
 Names = Mapping[str, tuple[str, ...]]
 """For each role, the keys of its headers. Where a table has several, the first wins."""
 
+Chosen = Mapping[str, str | int]
+"""For some roles, the user's column: its header, its position from 1, or False for none."""
+
 
 def key(header: str) -> str:
     """A header without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", header.casefold()) or header
+
+
+def words_of(header: str) -> list[str]:
+    """Split a header such as phono_cmu, PhonStrsDISC or ipa2 into its words, in lower case."""
+    return re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", header).casefold())
 
 
 def _keys(headers: str) -> tuple[str, ...]:
@@ -43,13 +51,24 @@ LEXICON: Names = {
     "stem_family": _keys("stem_family"),
 }
 COUNTS: Names = {"form": (*_FORM, "token", *_SEGMENTS), "frequency": _FREQUENCY}
-TESTS: Names = {"form": _FORM, "segments": _SEGMENTS, "category": _CATEGORY}
+TESTS: Names = {
+    "form": _FORM,
+    "segments": _SEGMENTS,
+    "category": _CATEGORY,
+    "lemma": _keys("lemma lexeme citation_form lemmas"),
+    "cell": _keys("cell paradigm_cell tags msd unimorph"),
+}
 RATINGS: Names = {
     **TESTS,
     "rating": _keys(
         "rating mean_rating ratings likert_rating judgement judgment acceptability wordlikeness "
-        "response score mean"
+        "response score mean answer"
     ),
+    "participant": _keys(
+        "participant participant_id subject subject_id subj worker_id worker rater respondent"
+    ),
+    "production": _keys("production production_probability production_prob"),
+    "regular": _keys("regular is_regular"),
 }
 
 DIMENSIONS = _keys(

@@ -1,8 +1,9 @@
 """A table in any file: its header, its columns by role, and its rows by line."""
 
+import json
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +14,9 @@ from wuglab.corpora.tables.delimited import read_delimited
 from wuglab.corpora.tables.grid import CellGrid
 from wuglab.corpora.tables.header import Top
 from wuglab.corpora.tables.numerals import is_number, is_numeric, parse_numbers
-from wuglab.corpora.tables.roles import Names, key
+from wuglab.corpora.tables.roles import Chosen, Names, key
 from wuglab.corpora.tables.workbook import read_sheets
-from wuglab.corpora.text import decode, read_bytes
+from wuglab.corpora.text import decode, read_bytes, tidy
 from wuglab.errors import InputError
 from wuglab.validated import unknown
 
@@ -57,11 +58,11 @@ class HeadedTable:
                 return found[0]
         return None
 
-    def roles(self, names: Names, chosen: Mapping[str, str | int]) -> dict[str, int]:
+    def roles(self, names: Names, chosen: Chosen) -> dict[str, int]:
         """The position of each role that has a column: the user's choice, or a usual name."""
-        roles = {role: self.column(wanted) for role, wanted in chosen.items()}
+        roles = {role: self.column(wanted) for role, wanted in chosen.items() if wanted}
         for role in names:
-            if role not in roles:
+            if role not in chosen:
                 taken = frozenset(roles.values())
                 position = self.find(names[role], taken)
                 while role == "form" and position is not None and self._numbers_items(position):
@@ -74,6 +75,9 @@ class HeadedTable:
     def _numbers_items(self, position: int) -> bool:
         """Whether a column such as `item` or `stimulus` holds the numbers of forms."""
         return key(self.header[position]) != "form" and is_numeric(self.cells[position])
+
+    def is_numeric(self, position: int) -> bool:
+        return is_numeric(self.cells[position])
 
     def kinds(self) -> tuple[list[int], list[int]]:
         """The positions of the columns of text, and of numbers."""
@@ -89,13 +93,39 @@ class HeadedTable:
             refuse(self.name, column[numbers < 0], "is a negative frequency. Give plain counts.")
         return numbers
 
-    def lacks(self, role: str, setting: str | None) -> InputError:
+    def where(self, wanted: Mapping[str, object], notes: Notes) -> "HeadedTable":
+        """Keep the rows that have the wanted value, or one of a list of them, in each column."""
+        cells = self.cells
+        for name, value in wanted.items():
+            column = cells[self.column(name)]
+            values = [tidy(str(v)) for v in (value if isinstance(value, list) else [value])]
+            if absent := [v for v in values if not (column == v).any()]:
+                raise InputError(
+                    f"{self.name}: no row has {name} = {absent[0]!r}. "
+                    f"The values are {listed(sorted(column.unique()))}."
+                )
+            notes.count(f"rows of another {name}", column[~column.isin(values)], "left out")
+            cells = cells[column.isin(values)]
+        return replace(self, cells=cells)
+
+    def described(self, roles: Mapping[str, int]) -> str:
+        """Say which column fills each role, as in "form = Wort; rating = column 3"."""
+        return "; ".join(f"{role} = {self.label(p)}" for role, p in roles.items())
+
+    def lacks(self, role: str, setting: str | None, candidates: Sequence[int] = ()) -> InputError:
+        """Return the error for a role without a column, with a line that would name one."""
         first = self.header.values() or self.cells.iloc[0]
-        remedy = f', or name it with {setting} = {{ {role} = "…" }}' if setting else ""
+        lines = [f"{setting} = {{ {role} = {self.as_setting(p)} }}" for p in candidates[:6]]
+        example = " or ".join(lines) or f'{setting} = {{ {role} = "…" }}'
+        remedy = f", or name it: {example}" if setting else ""
         return InputError(
             f"{self.name} has no column called {role!r}: it begins with {listed(first)}. "
             f"Put {role} above that column{remedy}."
         )
+
+    def as_setting(self, position: int) -> str:
+        """Return a column's header, or else its number, as TOML writes it."""
+        return json.dumps(self.header.get(position, position + 1), ensure_ascii=False)
 
 
 def read_table(

@@ -49,5 +49,5 @@ def refusal(source):
 
 @pytest.fixture
 def content():
-    """All that a dataset holds, in a form that can be compared."""
-    return lambda dataset: (dataset.entries.to_csv(), dataset.details())
+    """All that a dataset holds, in a form that can be compared, but for how it was read."""
+    return lambda dataset: (dataset.entries.to_csv(), dataset.details() | {"choices": None})

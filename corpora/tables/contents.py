@@ -1,0 +1,82 @@
+"""Tells what a column holds from its values: spaced symbols, tags, flags or words."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+import pandas as pd
+import regex
+
+from wuglab.corpora.tables.roles import is_tags
+
+DEFECTIVE = ("", "#DEF#", "#MISSING#", "#N/A", "N/A", "n/a", "-", "--", "---", "–", "—", "−")
+"""What a cell holds in place of a form that does not exist."""
+
+ENCLOSED = r"/[^/]+/|\[[^\[\]]+\]|⟨[^⟨⟩]+⟩"
+"""A transcription between slashes or brackets."""
+
+_SAMPLE = 2000
+_FULL_LETTER = r"[\p{Lu}\p{Ll}\p{Lo}]"
+_VOWEL_SIGN = r"(?=\p{M})[\u0900-\u109f\u1780-\u17ff]"  # of the scripts of South and Southeast Asia
+_SYLLABLE = r"(?=\p{Lo})[\p{Hangul}\p{Ethiopic}\p{Han}\p{Canadian_Aboriginal}]"
+_LETTERS = regex.compile(_FULL_LETTER)
+_SOUNDS = regex.compile(f"{_FULL_LETTER}|{_VOWEL_SIGN}")
+_SYLLABLES = regex.compile(_SYLLABLE)
+_IPA_LETTER = "[\u0250-\u02afˈˌːθ]"
+
+
+def sample_of(column: Sequence[str] | pd.Series) -> pd.Series:
+    """Return distinct values from all over a column, whatever the order of its rows."""
+    texts = pd.Series(column, dtype="str").drop_duplicates().sort_values()
+    texts = texts[~texts.isin(DEFECTIVE)]
+    return texts.iloc[:: len(texts) // _SAMPLE + 1]
+
+
+def look_spaced(forms: Sequence[str] | pd.Series) -> bool:
+    """Whether the spaces in these forms separate symbols, as in "S T R", and not words."""
+    texts = pd.Series(forms, dtype="str")
+    if not texts.str.contains(" ", regex=False).mean() >= 0.2:
+        return False
+    sample = sample_of(texts)
+    pieces = " ".join(sample).split()
+    if len(_LETTERS.findall(" ".join(pieces))) >= 2.4 * len(pieces):
+        return False
+    # Short auxiliaries pull the mean down, so forms of two or three pieces get a closer look.
+    return len(pieces) >= 4 * len(sample) or 5 * sum(map(_is_word, pieces)) < len(pieces)
+
+
+def _is_word(piece: str) -> bool:
+    return len(_SOUNDS.findall(piece)) + len(_SYLLABLES.findall(piece)) >= 4
+
+
+def transcribes(column: pd.Series, spelling: pd.Series) -> bool:
+    """Whether the first column looks like a transcription of the words in the second."""
+    sounds, words = sample_of(column), sample_of(spelling)
+    if sounds.empty or words.empty or 2 * column.nunique() < spelling.nunique():
+        return False
+    if look_spaced(spelling) or holds_tags(column):
+        return False
+    if look_spaced(column):  # but not of a mere part, such as the onset
+        return bool(sounds.str.count(" ").mean() + 1 > 0.55 * words.str.len().mean())
+    phonetic = [texts.str.contains(_IPA_LETTER).mean() for texts in (sounds, words)]
+    return bool(sounds.str.fullmatch(ENCLOSED).mean() > 0.8 or phonetic[0] > phonetic[1] + 0.3)
+
+
+def holds_tags(column: pd.Series) -> bool:
+    """Whether most of a column's first values are cells as UniMorph writes them."""
+    return bool(column[:200].map(is_tags).astype(bool).mean() > 0.8)
+
+
+def is_varied(column: pd.Series) -> bool:
+    """Whether most of a column's values differ, as words do and labels do not."""
+    filled = column[~column.isin(DEFECTIVE)]
+    return bool(2 * filled.nunique() > len(filled))
+
+
+def resembles(column: pd.Series, others: pd.DataFrame) -> bool:
+    """Whether most of a column's values share half their letters with another in their row."""
+    worded = column.str.len().between(2, 200) & ~column.isin(DEFECTIVE)
+    alike = sum(
+        any(SequenceMatcher(None, form, other[:200]).ratio() >= 0.5 for other in row)
+        for form, row in zip(column[worded], others[worded].to_numpy(), strict=True)
+    )
+    return bool(2 * alike > worded.sum())

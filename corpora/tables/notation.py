@@ -1,0 +1,49 @@
+"""Removes what a column's forms are wrapped in: slashes, brackets, and dots between symbols."""
+
+import re
+
+import pandas as pd
+
+from wuglab.corpora.tables.contents import ENCLOSED, look_spaced, sample_of
+
+_SEPARATORS = "._-|·"
+_WRAPPED = re.compile(f"(?:{ENCLOSED})(?:[ ,;~]+(?:{ENCLOSED}))*")
+
+
+def without_brackets(texts: pd.Series) -> tuple[pd.Series, str]:
+    """Strip slashes or brackets if most forms are between them. Also return those characters."""
+    sample = sample_of(texts)
+    wrapped = sample[sample.str.fullmatch(_WRAPPED.pattern)]
+    if 2 * len(wrapped) <= len(sample):
+        return texts, ""
+    brackets = "".join(sorted({text[end] for text in wrapped for end in (0, -1)}))
+    return texts.map(_unwrapped).astype("str"), brackets
+
+
+def _unwrapped(text: str) -> str:
+    if not _WRAPPED.fullmatch(text):
+        return text
+    return re.sub(ENCLOSED, lambda match: match[0][1:-1].strip(), text)
+
+
+def with_spaces(texts: pd.Series) -> tuple[pd.Series, str]:
+    """Turn k.i.ts.u into k i ts u if a column is written so. Also return the separator."""
+    sample = sample_of(texts)
+    longer = sample[sample.str.len() > 2]
+    if longer.empty or sample.str.contains("[^,;] ").mean() >= 0.2:
+        return texts, ""
+    for separator in _SEPARATORS:
+        between = f"[^ ]{re.escape(separator)}[^ ]"
+        if longer.str.contains(between).mean() <= 0.8:
+            continue
+        pieces = _spaced(longer, separator)
+        # Syllables and morphemes, as in pa.ta and walk-ed, are seldom one letter long.
+        single = pieces.str.split().explode().str.normalize("NFD").str.count(r"[^\W\d_ʰ-˿]") <= 1
+        arpabet = pieces.str.fullmatch("[A-Z]{1,2}[0-2]?(?: [A-Z]{1,2}[0-2]?)*").all()
+        if look_spaced(pieces) and (single.mean() > 0.7 or arpabet):
+            return _spaced(texts, separator), separator
+    return texts, ""
+
+
+def _spaced(texts: pd.Series, separator: str) -> pd.Series:
+    return texts.str.replace(f"[ {re.escape(separator)}]+", " ", regex=True).str.strip()
