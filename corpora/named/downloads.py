@@ -6,8 +6,9 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from wuglab.corpora.named.origins import BASE_URL, PUBLISHED, File, Origin, origin_of
-from wuglab.corpora.text import read_bytes, read_text
+from wuglab.corpora.named.origin import File, Origin
+from wuglab.corpora.named.origins import BASE_URL, PUBLISHED, origin_of
+from wuglab.corpora.text import read_bytes
 from wuglab.errors import InputError
 from wuglab.validated import unknown
 
@@ -60,16 +61,22 @@ def prepared(name: str, origin: Origin) -> Path:
         raise InputError(f"{name} has not been downloaded. Run: wuglab data fetch {name}")
     if changed := [folder / file.local for file in origin.files if not _is_sound(file)]:
         raise InputError(f"{changed[0]} has the wrong checksum. Run: wuglab data fetch {name}")
-    if origin.ratings and not (target := folder / origin.listing.settings["ratings"]).exists():
-        rows = origin.ratings(read_text(folder / origin.files[-1].local))
-        try:
-            with NamedTemporaryFile(dir=target.parent, delete=False) as partial:
-                partial.write("".join("\t".join(row) + "\n" for row in rows).encode())
-            Path(partial.name).chmod(0o644)
-            Path(partial.name).replace(target)
-        except OSError as error:
-            raise InputError(f"{target} cannot be written: {error.strerror}.") from None
+    for local, derive in origin.derived.items():
+        if not (folder / local).exists():
+            _save(folder / local, "".join("\t".join(row) + "\n" for row in derive(folder)).encode())
     return folder
+
+
+def _save(target: Path, content: bytes) -> None:
+    """Write a file whole or not at all."""
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with NamedTemporaryFile(dir=target.parent, delete=False) as partial:
+            partial.write(content)
+        Path(partial.name).chmod(0o644)
+        Path(partial.name).replace(target)
+    except OSError as error:
+        raise InputError(f"{target} cannot be written: {error.strerror}.") from None
 
 
 def _is_sound(file: File) -> bool:

@@ -1,46 +1,31 @@
 """The published datasets that can be fetched, and where they come from."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from pathlib import Path
 
 from wuglab.corpora.named.catalogue import CatalogueEntry
+from wuglab.corpora.named.origin import File, Origin, TextRows, files_in
+from wuglab.corpora.text import read_text
 
 BASE_URL = "https://raw.githubusercontent.com"
 
 
-@dataclass(frozen=True)
-class File:
-    local: str  # within the cache
-    remote: str  # after the base URL: owner, repository, commit and path
-    sha256: str | None
-
-
-@dataclass(frozen=True)
-class Origin:
-    listing: CatalogueEntry  # its paths are within the cache
-    files: tuple[File, ...]
-    ratings: Callable[[str], list[tuple[str, ...]]] | None = None  # from the last file's text
-
-
-def _files(folder: str, remote: str, checksums: dict[str, str]) -> tuple[File, ...]:
-    return tuple(File(f"{folder}/{n}", f"{remote}/{n}", sha) for n, sha in checksums.items())
-
-
-def _scholes(tableau: str) -> list[tuple[str, ...]]:
+def _scholes(cache: Path) -> TextRows:
+    tableau = read_text(cache / _ONSETS[-1].local)
     rows = [line.split("\t") for line in tableau.splitlines()]
     return [("form", "rating"), *((row[0], row[4]) for row in rows if row[3:4] == ["Scholes"])]
 
 
-def _daland(scores: str) -> list[tuple[str, ...]]:
-    """Each word's onset, with its head-to-head score."""
+def _daland(cache: Path) -> TextRows:
+    """Return each word's onset, with its head-to-head score."""
+    scores = read_text(cache / _DALAND[0].local)
     rows = [line.split(",") for line in scores.splitlines()[1:]]
     onsets = [(re.split(r" [A-Z]+[0-9]", row[4])[0], row[3], row[1]) for row in rows]
     return [("form", "rating", "category"), *onsets]
 
 
 _HAYES_WILSON = "GBS-Skile/finding-phonotactic-constraints/9acfbdbe1739fd1fefed0c83a91b8412d6315586"
-_ONSETS = _files(
+_ONSETS = files_in(
     "hayes-wilson",
     f"{_HAYES_WILSON}/data/englishonset",
     {
@@ -54,7 +39,7 @@ _ONSETS = _files(
         "EnglishTableau.txt": ("da6b0bcf753738cf88ac41411a2a20058f82ae4fd647253acd246d1d1051b386"),
     },
 )
-_DALAND = _files(
+_DALAND = files_in(
     "daland",
     "aryarksub/phonotactic_metrics/e772463d78e38d54bd165c1a57b866cec6db86bb/daland",
     {"daland-scores.csv": ("31e529b71fb3ab5a4be45080778446d366684d82d424ee715959c59da6f6c7fe")},
@@ -76,7 +61,7 @@ PUBLISHED = {
             settings={**_ONSET_SETTINGS, "ratings": "hayes-wilson/ratings.tsv"},
         ),
         _ONSETS,
-        _scholes,
+        {"hayes-wilson/ratings.tsv": _scholes},
     ),
     "daland": Origin(
         CatalogueEntry(
@@ -89,7 +74,7 @@ PUBLISHED = {
             limits="An onset's rating is the mean head-to-head score of its two nonwords.",
         ),
         (*_ONSETS[:3], *_DALAND),
-        _daland,
+        {"daland/ratings.tsv": _daland},
     ),
 }
 
