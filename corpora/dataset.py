@@ -17,6 +17,8 @@ from wuglab.forms import Bundle, Features, Form, Tier
 
 _DTYPES = {
     "frequency": "float64",
+    "item": "Int64",
+    "production": "float64",
     "rating": "float64",
     "regular": "boolean",
     "regularity": "float64",
@@ -54,6 +56,7 @@ class Dataset:
     tiers: tuple[Tier, ...] = ()
     trigram_classes: tuple[Bundle, ...] | None = None
     places: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # Ratings and tests may also have `lemma`, `cell`, `production` and `regular`.
     ratings: pd.DataFrame | None = None  # form, segments, rating, category
     tests: pd.DataFrame | None = None  # form, segments, category
     test_features: Features | None = None  # of segments that only ratings and tests have
@@ -61,6 +64,7 @@ class Dataset:
     choices: tuple[str, ...] = ()  # sentences on what wuglab chose for the user, for the report
     holdout_by: str | None = None  # as the study file gives it
     base: str | None = None  # the cell to inflect from, as the study file gives it
+    responses: pd.DataFrame | None = None  # item (a row of `ratings`), participant, rating
 
     @cached_property
     def forms(self) -> tuple[Form, ...]:
@@ -109,6 +113,7 @@ class Dataset:
             "choices": list(self.choices),
             "holdout_by": self.holdout_by,
             "base": self.base,
+            "responses": _frame_details(self.responses),
         }
 
     @classmethod
@@ -131,6 +136,7 @@ class Dataset:
             choices=tuple(details.get("choices", ())),
             holdout_by=details.get("holdout_by"),
             base=details.get("base"),
+            responses=_frame(details.get("responses")),
         )
 
 
