@@ -91,7 +91,7 @@ def test_tests_keep_their_lemmas_and_cells(read, write, text):
 def test_nonce_lemmas_get_symbols_and_features(read, write):
     dataset = read(VERBS, tests=write("lemma\nzib\n", "t.txt"), features="panphon")
     assert rows(dataset.tests, "lemma_segments", "segments") == [["z i b", None]]
-    assert dataset.test_features.segments == ("b", "z")
+    assert dataset.test_features.segments == ("b", "i", "z")
 
 
 def test_a_periphrasis_is_not_two_symbols(read, write):
