@@ -1,7 +1,7 @@
 """What the map is shown: an input vector for each symbol, and forms as input numbers."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ START, END = 0, 1
 MARKERS = 2
 
 Floats = NDArray[np.float32]
+Coding = Literal["one-hot", "orthogonal", "features"]
 
 
 class Words(NamedTuple):
@@ -32,24 +33,36 @@ class Words(NamedTuple):
         return cls(marked.codes, np.concatenate([[0], np.cumsum(marked.lengths)]))
 
     def series(self, order: Codes) -> Codes:
-        """The inputs of these words, one word after another."""
+        """Return the inputs of the words with these numbers, one word after another."""
         lengths = np.diff(self.bounds)[order]
         shifts = self.bounds[order] - (np.cumsum(lengths) - lengths)
         return self.inputs[np.arange(lengths.sum()) + np.repeat(shifts, lengths)]
 
 
-def input_vectors(lexicon: Lexicon, by_features: bool, dimension: int) -> Floats:
-    """X, a row for each marker and symbol. The markers have the first two components."""
-    vectors = np.eye(MARKERS + len(lexicon.symbols), dimension, dtype=np.float32)
-    if by_features and lexicon.features is not None:
-        # A marker's features are unspecified, so that it is no nearer one segment than another.
-        values = np.pad(lexicon.features.values, ((MARKERS, 0), (0, 0)))
-        vectors[:, MARKERS:] = feature_vectors(values, dimension)[:, MARKERS:]
+def input_vectors(lexicon: Lexicon, coding: Coding, dimension: int) -> Floats:
+    """Return X, with a row for each marker and then for each symbol."""
+    if coding != "features" or lexicon.features is None:
+        return code_vectors(np.arange(MARKERS + len(lexicon.symbols)), coding, dimension)
+    # A marker's features are unspecified, so that it is no nearer one segment than another.
+    vectors = feature_vectors(np.pad(lexicon.features.values, ((MARKERS, 0), (0, 0))), dimension)
+    vectors[:MARKERS, :MARKERS] = np.eye(MARKERS)
     return vectors
 
 
+def code_vectors(codes: Codes, coding: Coding, dimension: int) -> Floats:
+    """Return these rows of the identity matrix or, for orthogonal input, of a Hadamard matrix.
+
+    The Hadamard matrix is Sylvester's, with 0 for −1. Any two of its rows differ in half of their
+    components, so a wrong symbol costs √½ in S2, whatever the size of the alphabet.
+    """
+    rows, columns = codes[:, None], np.arange(dimension)
+    if coding == "orthogonal":
+        return (np.bitwise_count(rows & columns) % 2 == 0).astype(np.float32)
+    return (rows == columns).astype(np.float32)
+
+
 def feature_vectors(values: NDArray[np.int8], dimension: int) -> Floats:
-    """Minus is 0, unspecified is ½ and plus is 1."""
+    """Return the input vectors of feature values: minus is 0, unspecified is ½ and plus is 1."""
     vectors = np.zeros((len(values), dimension), np.float32)
     vectors[:, MARKERS : MARKERS + values.shape[1]] = (values + 1) / 2
     return vectors

@@ -1,5 +1,7 @@
 """Trains a TSOM epoch by epoch, and notes when it learns each form."""
 
+from typing import Self
+
 import numpy as np
 
 from wuglab.models.base import Columns, Learner, Lexicon
@@ -7,6 +9,7 @@ from wuglab.models.saved import Saved
 from wuglab.models.tsom import schedule
 from wuglab.models.tsom.activation import Spatial
 from wuglab.models.tsom.connections import Connections, Links
+from wuglab.models.tsom.continuation import prepared_for
 from wuglab.models.tsom.inputs import Words, input_vectors
 from wuglab.models.tsom.marking import Marking
 from wuglab.models.tsom.model import Tsom
@@ -33,12 +36,21 @@ class TsomLearner(Learner):
         self._grid = NodeGrid.of(settings.side)
 
         dimension = settings.input_dimension or 0
-        inputs = input_vectors(lexicon, settings.input == "features", dimension)
+        inputs = input_vectors(lexicon, settings.input, dimension)
         weights = schedule.initial_weights(settings.side**2, dimension, seed)
         self._spatial = Spatial.of(inputs, weights, self._grid)
         none = np.zeros(0, np.int32)
         self._links = Links.of(Connections(none, none, np.zeros(0, np.float32)), self._grid)
         self._first_epoch, self._stable_epoch = np.full((2, len(lexicon.forms)), np.nan)
+        features = lexicon.features if settings.input == "features" else None
+        self._feature_names = features.names if features else None
+
+    @classmethod
+    def continuing(cls, model: Tsom, settings: TsomSettings, lexicon: Lexicon, seed: int) -> Self:
+        start = prepared_for(model, settings, lexicon)
+        learner = cls(start.settings, lexicon, seed)
+        learner._take_weights(start)
+        return learner
 
     def train_epoch(self) -> None:
         series = self._words.series(schedule.order(self._shown, self._seed, self.epoch))
@@ -73,22 +85,25 @@ class TsomLearner(Learner):
         return Saved(saved.kind, details, saved.arrays | self.learning_epochs())
 
     def restore(self, snapshot: Saved) -> None:
-        model = Tsom.load(snapshot)
+        self._take_weights(Tsom.load(snapshot))
         self.epoch = snapshot.details["epoch"]
-        self._spatial = Spatial.of(model.inputs, model.spatial_weights, self._grid)
-        self._links = Links.of(model.connections, self._grid)
         self._first_epoch = snapshot.arrays["first_epoch"]
         self._stable_epoch = snapshot.arrays["stable_epoch"]
 
     def model(self) -> Tsom:
-        features = self._lexicon.features if self._settings.input == "features" else None
         return Tsom(
             symbols=self._lexicon.symbols,
-            feature_names=features.names if features else None,
+            feature_names=self._feature_names,
             alpha=self._settings.alpha,
             recall_alpha=self._settings.recall_alpha,
             inputs=self._spatial.inputs,
             spatial_weights=self._grid.by_node(self._spatial.weights),
             connections=self._links.connections(self._grid),
             labels=self._spatial.labels(self._grid),
+            trained_with=self._settings,
         )
+
+    def _take_weights(self, model: Tsom) -> None:
+        self._spatial = Spatial.of(model.inputs, model.spatial_weights, self._grid)
+        self._links = Links.of(model.connections, self._grid)
+        self._feature_names = model.feature_names

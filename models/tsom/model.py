@@ -20,7 +20,7 @@ from wuglab.models.tsom.connections import Connections, Links
 from wuglab.models.tsom.inputs import Floats, Words, feature_vectors
 from wuglab.models.tsom.marking import Marking
 from wuglab.models.tsom.reading import Part, Reader
-from wuglab.models.tsom.settings import MAX_BYTES
+from wuglab.models.tsom.settings import MAX_BYTES, TsomSettings
 from wuglab.models.tsom.tiles import NodeGrid
 
 SMOOTHING = 0.01  # added to a connection before its logarithm
@@ -32,13 +32,14 @@ class Tsom(Model):
 
     kind = "tsom"
     symbols: tuple[str, ...]
-    feature_names: tuple[str, ...] | None  # None for one-hot input
+    feature_names: tuple[str, ...] | None  # None unless the input is features
     alpha: float
     recall_alpha: float
     inputs: Floats  # X, a row an input
     spatial_weights: Floats  # W, N × D
     connections: Connections
     labels: Codes  # S17: each node's input
+    trained_with: TsomSettings | None = None  # release 0.1.0 did not save them
 
     def __repr__(self) -> str:
         return f"<Tsom of {self.side}×{self.side} nodes and {len(self.symbols)} symbols>"
@@ -46,6 +47,21 @@ class Tsom(Model):
     @property
     def side(self) -> int:
         return isqrt(len(self.labels))
+
+    @property
+    def settings(self) -> TsomSettings:
+        """The resolved settings of the map's last training.
+
+        A map that release 0.1.0 saved knows only `side`, `input`, `input_dimension` and the two
+        alphas. These are its `model_fields_set`, and its other settings are the defaults.
+        """
+        return self.trained_with or TsomSettings(
+            side=self.side,
+            input="one-hot" if self.feature_names is None else "features",
+            input_dimension=self.spatial_weights.shape[1],
+            alpha=self.alpha,
+            recall_alpha=self.recall_alpha,
+        )
 
     @property
     def temporal_weights(self) -> Floats:
@@ -119,7 +135,10 @@ class Tsom(Model):
         if not new or values is None:
             return self
         inputs = self.inputs
-        if self.feature_names is None:
+        if self.settings.input == "orthogonal":
+            # All zeros is as far from every symbol as the symbols are from each other.
+            vectors = np.zeros((len(new), inputs.shape[1]), np.float32)
+        elif self.feature_names is None:
             inputs = np.pad(inputs, ((0, 0), (0, 1)))
             vectors = np.zeros((len(new), inputs.shape[1]), np.float32)
             vectors[:, -1] = 1
@@ -132,6 +151,8 @@ class Tsom(Model):
         names = ("symbols", "feature_names", "alpha", "recall_alpha")
         arrays = {name: getattr(self, name) for name in ("inputs", "spatial_weights", "labels")}
         details = {name: getattr(self, name) for name in names}
+        if self.trained_with is not None:
+            details["settings"] = self.trained_with.model_dump(mode="json")
         return Saved(self.kind, details, arrays | self.connections._asdict())
 
     @classmethod
@@ -147,6 +168,7 @@ class Tsom(Model):
             spatial_weights=arrays["spatial_weights"],
             connections=Connections(*(arrays[name] for name in Connections._fields)),
             labels=arrays["labels"],
+            trained_with=TsomSettings.parse(details["settings"]) if "settings" in details else None,
         )
 
     @cached_property

@@ -1,14 +1,15 @@
 """The settings of a TSOM, and its limits."""
 
-from math import ceil, sqrt
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Mapping
+from math import ceil, expm1, isclose, sqrt
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from wuglab.errors import InputError
 from wuglab.models.base import Extra, Lexicon, Settings
 from wuglab.models.tsom.census import census
-from wuglab.models.tsom.inputs import MARKERS
+from wuglab.models.tsom.inputs import MARKERS, Coding
 
 MAX_SIDE = 500
 MAX_BYTES = 8e9
@@ -16,6 +17,15 @@ MAX_SYMBOLS_AN_EPOCH = 200_000_000
 CROWDED = 4  # prefixes a node
 
 _USUAL_SIDE = 42
+_TAUS = (
+    "spatial_rate_tau",
+    "spatial_radius_tau",
+    "spatial_sigma_tau",
+    "temporal_rate_tau",
+    "temporal_radius_tau",
+    "temporal_sigma_tau",
+    "temporal_delta_tau",
+)
 
 
 def _time_constant(tau: float) -> float:
@@ -28,10 +38,14 @@ Tau = Annotated[float, Field(ge=0), AfterValidator(_time_constant)]
 Rate = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(ge=1e-6, le=1)]
 Length = Annotated[float, Field(ge=0, le=1e6)]
+Share = Annotated[float, Field(ge=0, le=1e6)]
 _TAU = "its time constant in epochs; 0 for no decay"
+_SHARE = "that time constant as a share of epochs, in its place"
 
 
 class TsomSettings(Settings):
+    added_later: ClassVar[Mapping[str, Any]] = dict.fromkeys(f"{tau}_share" for tau in _TAUS)
+
     side: int = Field(_USUAL_SIDE, ge=2, description="the map has side × side nodes")
     epochs: int = Field(100, ge=1, le=100_000, description="passes over the training forms")
     presentations: int = Field(5, ge=1, description="of each form in an epoch, on average")
@@ -40,8 +54,8 @@ class TsomSettings(Settings):
         description='"uniform" weights forms by type, "frequency" by count, and "shuffled" by '
         "counts dealt out at random",
     )
-    input: Literal["one-hot", "features"] = Field(
-        "one-hot", description='a symbol\'s input vector: "one-hot" or "features"'
+    input: Coding = Field(
+        "one-hot", description='a symbol\'s input vector: "one-hot", "orthogonal" or "features"'
     )
     input_dimension: int | None = Field(
         None, ge=1, le=10**9, description="D; by default the symbols or features, and 2 markers"
@@ -51,27 +65,55 @@ class TsomSettings(Settings):
 
     spatial_rate: Rate = Field(0.9, description="learning rate of the input weights (S10)")
     spatial_rate_tau: Tau = Field(60.0, description=_TAU)
+    spatial_rate_tau_share: Share | None = Field(None, description=_SHARE)
     spatial_radius: Length | None = Field(
         None, description="cut-off of their neighbourhood (S8); by default 20 × side / 42"
     )
     spatial_radius_tau: Tau = Field(6.0, description=_TAU)
+    spatial_radius_tau_share: Share | None = Field(None, description=_SHARE)
     spatial_sigma: Length | None = Field(
         None, description="width of that neighbourhood; by default 0.3 × spatial_radius"
     )
     spatial_sigma_tau: Tau | None = Field(None, description="by default spatial_radius_tau")
+    spatial_sigma_tau_share: Share | None = Field(None, description=_SHARE)
 
     temporal_rate: Rate = Field(0.9, description="learning rate of the connections (S12, S13)")
     temporal_rate_tau: Tau = Field(30.0, description=_TAU)
+    temporal_rate_tau_share: Share | None = Field(None, description=_SHARE)
     temporal_radius: Length | None = Field(
         None, description="cut-off of their neighbourhood (S14); by default max(side / 14, 2)"
     )
     temporal_radius_tau: Tau = Field(40.0, description=_TAU)
+    temporal_radius_tau_share: Share | None = Field(None, description=_SHARE)
     temporal_sigma: Length | None = Field(
         None, description="width of that neighbourhood; by default temporal_radius"
     )
     temporal_sigma_tau: Tau | None = Field(None, description="by default temporal_radius_tau")
+    temporal_sigma_tau_share: Share | None = Field(None, description=_SHARE)
     temporal_delta: Rate = Field(0.0035, description="offset that saturates connections (S12, S13)")
     temporal_delta_tau: Tau = Field(0.0, description=_TAU)
+    temporal_delta_tau_share: Share | None = Field(None, description=_SHARE)
+
+    @model_validator(mode="after")
+    def _each_time_constant_once(self) -> Self:
+        # Resolved settings have both, in agreement.
+        for name, tau in self._taus_from_shares().items():
+            given = getattr(self, name) if name in self.model_fields_set else None
+            if given is not None and not isclose(given, tau):
+                raise ValueError(f"{name} and {name}_share set the same thing. Give only one.")
+        return self
+
+    @classmethod
+    def overridden(cls, values: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+        """Lay the user's settings over others. A time constant and its share replace each other."""
+        # A second language may need more inputs. A map that goes on learning keeps those it has.
+        kept = {name: value for name, value in values.items() if name != "input_dimension"}
+        for tau in _TAUS:
+            if tau in given:
+                kept.pop(f"{tau}_share", None)
+            if {**kept, **given}.get(f"{tau}_share") is not None:
+                kept.pop(tau, None)
+        return {**kept, **given}
 
     def reads(self) -> frozenset[Extra]:
         counts: list[Extra] = [] if self.regime == "uniform" else ["counts"]
@@ -82,16 +124,20 @@ class TsomSettings(Settings):
         spatial = _or(self.spatial_radius, 20 * scale)
         # With no neighbours to share its connections, one node comes to win for every symbol.
         temporal = _or(self.temporal_radius, max(3 * scale, 2.0))
+        timed = self.model_copy(update=self._taus_from_shares())
         explicit = {
-            "input_dimension": _or(self.input_dimension, self._inputs_needed(lexicon)),
+            "input_dimension": _or(self.input_dimension, self.inputs_needed(lexicon)),
             "spatial_radius": spatial,
             "spatial_sigma": _or(self.spatial_sigma, 0.3 * spatial),
-            "spatial_sigma_tau": _or(self.spatial_sigma_tau, self.spatial_radius_tau),
+            "spatial_sigma_tau": _or(timed.spatial_sigma_tau, timed.spatial_radius_tau),
             "temporal_radius": temporal,
             "temporal_sigma": _or(self.temporal_sigma, temporal),
-            "temporal_sigma_tau": _or(self.temporal_sigma_tau, self.temporal_radius_tau),
+            "temporal_sigma_tau": _or(timed.temporal_sigma_tau, timed.temporal_radius_tau),
         }
-        settings = self.model_copy(update=explicit)
+        for layer in ("spatial", "temporal"):
+            if getattr(timed, f"{layer}_sigma_tau") is None:
+                explicit[f"{layer}_sigma_tau_share"] = getattr(self, f"{layer}_radius_tau_share")
+        settings = timed.model_copy(update=explicit)
         if problems := settings._mismatches(lexicon) + settings._excesses(lexicon):
             raise InputError(*problems)
         return settings
@@ -119,10 +165,26 @@ class TsomSettings(Settings):
             )
         return found
 
-    def _inputs_needed(self, lexicon: Lexicon) -> int:
+    def inputs_needed(self, lexicon: Lexicon) -> int:
+        """Return the least D that can code the lexicon's symbols and the two markers."""
+        if self.input == "orthogonal":
+            return 1 << (MARKERS + len(lexicon.symbols) - 1).bit_length()
         if self.input == "features":
             return MARKERS + (len(lexicon.features.names) if lexicon.features else 0)
         return MARKERS + len(lexicon.symbols)
+
+    def _taus_from_shares(self) -> dict[str, float]:
+        """Return, for each share, the time constant at which S16 decays as S15 does.
+
+        S16 strays far from S15 when τ is only an epoch or two, and a short run would not be a
+        scaled copy of a long one.
+        """
+        shares = {tau: getattr(self, f"{tau}_share") for tau in _TAUS}
+        return {
+            tau: -1 / expm1(-1 / (share * self.epochs)) if share else 0.0
+            for tau, share in shares.items()
+            if share is not None
+        }
 
     def _mismatches(self, lexicon: Lexicon) -> list[str]:
         found = []
@@ -136,8 +198,14 @@ class TsomSettings(Settings):
                 'input = "features" needs a feature table. Set the dataset\'s `features`, or set '
                 'input = "one-hot".'
             )
-        needed = self._inputs_needed(lexicon)
-        if _or(self.input_dimension, needed) < needed:
+        needed = self.inputs_needed(lexicon)
+        dimension = _or(self.input_dimension, needed)
+        if self.input == "orthogonal" and dimension >= needed and dimension.bit_count() > 1:
+            found.append(
+                f'input_dimension = {dimension}: with input = "orthogonal" it is a power of 2, '
+                f"such as {1 << dimension.bit_length()}."
+            )
+        if dimension < needed:
             found.append(
                 f"input_dimension = {self.input_dimension} is too small: with the two markers, "
                 f"this dataset needs {needed}."

@@ -15,7 +15,7 @@ SYLLABLES = ["pa", "sa", "papa", "sapa", "pasa"]
 MORE = Features(("a", "z"), ("f3", "f2", "f1", "f0"), np.int8([[1, 1, 1, 1], [-1, -1, 1, -1]]))
 
 
-@pytest.fixture(scope="module", params=["one-hot", "features"])
+@pytest.fixture(scope="module", params=["one-hot", "orthogonal", "features"])
 def syllable_map(request, lexicon_of, trained):
     lexicon = lexicon_of(SYLLABLES, features=TABLE)
     return trained(lexicon, side=10, input=request.param).model()
@@ -25,7 +25,8 @@ def test_a_saved_map_is_the_same_map(syllable_map):
     loaded = load_model(syllable_map.save().to_bytes())
     assert loaded.save().to_bytes() == syllable_map.save().to_bytes()
     assert_array_equal(loaded.score(SYLLABLES), syllable_map.score(SYLLABLES))
-    assert loaded.spatial_weights.shape == (100, 6)
+    assert loaded.spatial_weights.shape == (100, syllable_map.settings.input_dimension)
+    assert loaded.settings == syllable_map.settings
     assert loaded.temporal_weights.shape == (100, 100)
 
 

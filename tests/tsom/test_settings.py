@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from wuglab.errors import InputError
 from wuglab.models.tsom import schedule
+from wuglab.models.tsom.inputs import input_vectors
 from wuglab.models.tsom.settings import TsomSettings
 
 
@@ -26,10 +27,45 @@ def test_default_radii_scale_with_the_map(verbs):
 
 def test_resolved_settings_are_explicit_and_stay_as_they_are(verbs):
     settings = resolved(verbs)
-    assert None not in settings.model_dump().values()
+    assert {name[-6:] for name, value in settings if value is None} == {"_share"}
     assert settings.input_dimension == len(verbs.symbols) + 2
     assert resolved(verbs, **settings.model_dump()).model_dump_json() == settings.model_dump_json()
     assert resolved(verbs, spatial_radius=20).model_dump_json() == settings.model_dump_json()
+
+
+@given(st.integers(1, 200))
+def test_a_wrong_orthogonal_symbol_costs_the_same_in_every_alphabet(lexicon_of, size):
+    lexicon = lexicon_of([chr(0x400 + i) for i in range(size)])
+    dimension = resolved(lexicon, input="orthogonal").input_dimension
+    x = input_vectors(lexicon, "orthogonal", dimension)
+    assert dimension / 2 < size + 2 <= dimension
+    assert set(x.flat) == {0, 1}
+    differences = x @ (1 - x).T + (1 - x) @ x.T
+    assert (differences == dimension / 2 * (1 - np.eye(size + 2))).all()
+
+
+@given(st.floats(0.01, 10), st.integers(1, 50), st.integers(2, 9))
+def test_with_shares_a_short_run_is_a_scaled_long_one(verbs, share, epochs, times):
+    shares = {name: share for name in TsomSettings.model_fields if name.endswith("_share")}
+    short, long = (resolved(verbs, epochs=epochs * n, **shares) for n in (1, times))
+    quick = schedule.parameters(short, epochs)
+    slow = schedule.parameters(long, epochs * times)
+    assert np.hstack(quick) == pytest.approx(np.hstack(slow))
+    assert quick.spatial.rate == pytest.approx(0.9 * np.exp(-1 / share))
+    assert resolved(verbs, **short.model_dump()) == short
+
+
+def test_a_time_constant_and_its_share_replace_each_other(verbs):
+    def over(base, **given):
+        return resolved(verbs, **TsomSettings.overridden(base.model_dump(), given))
+
+    shared = over(resolved(verbs), temporal_rate_tau_share=0.5)
+    assert shared.temporal_rate_tau == pytest.approx(50.5, abs=0.01)
+    assert over(shared, epochs=20).temporal_rate_tau == pytest.approx(10.5, abs=0.01)
+    assert over(shared, temporal_rate_tau=30) == resolved(verbs)
+    # A width that follows its radius goes on doing so in a run of another length.
+    shorter = over(resolved(verbs, spatial_radius_tau_share=0.1), epochs=20)
+    assert shorter.spatial_sigma_tau == shorter.spatial_radius_tau < 3
 
 
 def test_training_reads_only_what_the_settings_use():
@@ -47,6 +83,8 @@ def test_training_reads_only_what_the_settings_use():
         ({"regime": "frequency"}, "needs frequencies"),
         ({"input": "features"}, "needs a feature table"),
         ({"input_dimension": 3}, "this dataset needs 4"),
+        ({"input": "orthogonal", "input_dimension": 12}, "power of 2, such as 16"),
+        ({"spatial_rate_tau": 9, "spatial_rate_tau_share": 0.5}, "Give only one"),
         ({"side": 501}, r"need up to \d\.\d GB"),
         ({"side": 10**30}, "GB of memory"),
         ({"side": 200, "temporal_delta": 0}, r"38\.4 GB.*larger temporal_delta"),
