@@ -1,6 +1,6 @@
 """What the map is shown: an input vector for each symbol, and forms as input numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -37,6 +37,17 @@ class Words(NamedTuple):
         lengths = np.diff(self.bounds)[order]
         shifts = self.bounds[order] - (np.cumsum(lengths) - lengths)
         return self.inputs[np.arange(lengths.sum()) + np.repeat(shifts, lengths)]
+
+
+def forms_of(series: Iterable[int], symbols: Sequence[str]) -> tuple[Form, ...]:
+    """Return the forms that a series of input numbers spells, each between its markers."""
+    forms: list[list[str]] = []
+    for c in map(int, series):
+        if c == START:
+            forms.append([])
+        elif c != END:
+            forms[-1].append(symbols[c - MARKERS])
+    return tuple(map(tuple, forms))
 
 
 def input_vectors(lexicon: Lexicon, coding: Coding, dimension: int) -> Floats:

@@ -44,6 +44,7 @@ class TsomLearner(Learner):
         self._first_epoch, self._stable_epoch = np.full((2, len(lexicon.forms)), np.nan)
         features = lexicon.features if settings.input == "features" else None
         self._feature_names = features.names if features else None
+        self._training_forms = lexicon.forms
 
     @classmethod
     def continuing(cls, model: Tsom, settings: TsomSettings, lexicon: Lexicon, seed: int) -> Self:
@@ -62,9 +63,10 @@ class TsomLearner(Learner):
     def evaluate(self) -> dict[str, float]:
         grid, spatial, links = self._grid, self._spatial, self._links
         alphas = self._settings.alpha, self._settings.recall_alpha
-        reader = Reader(grid, spatial, links, links.connections(grid), *alphas)
+        labels = spatial.labels(grid)
+        reader = Reader(grid, spatial, links, links.connections(grid), labels, *alphas)
         reading = reader.read(self._words, np.arange(len(self._shown)), ["recalled"])
-        marks = Marking(self._words, reading, spatial.labels(grid))
+        marks = Marking(self._words, reading, labels)
         recalled = marks.all_right(reading.recalled)
         now = np.where(recalled, self.epoch, np.nan)
         self._first_epoch = np.fmin(self._first_epoch, now)
@@ -76,7 +78,7 @@ class TsomLearner(Learner):
         }
 
     def learning_epochs(self) -> Columns:
-        """By form: the epoch of its first recall, and that since which it was always recalled."""
+        """Return when each form was first recalled, and the epoch since which it always was."""
         return {"first_epoch": self._first_epoch, "stable_epoch": self._stable_epoch}
 
     def snapshot(self) -> Saved:
@@ -101,9 +103,11 @@ class TsomLearner(Learner):
             connections=self._links.connections(self._grid),
             labels=self._spatial.labels(self._grid),
             trained_with=self._settings,
+            training_forms=self._training_forms,
         )
 
     def _take_weights(self, model: Tsom) -> None:
         self._spatial = Spatial.of(model.inputs, model.spatial_weights, self._grid)
         self._links = Links.of(model.connections, self._grid)
         self._feature_names = model.feature_names
+        self._training_forms = tuple(sorted({*model.training_forms, *self._lexicon.forms}))

@@ -17,7 +17,7 @@ from wuglab.models.coding import UNKNOWN, Coded, Codes
 from wuglab.models.saved import Saved
 from wuglab.models.tsom.activation import Spatial
 from wuglab.models.tsom.connections import Connections, Links
-from wuglab.models.tsom.inputs import Floats, Words, feature_vectors
+from wuglab.models.tsom.inputs import Floats, Words, feature_vectors, forms_of
 from wuglab.models.tsom.marking import Marking
 from wuglab.models.tsom.reading import Part, Reader
 from wuglab.models.tsom.settings import MAX_BYTES, TsomSettings
@@ -28,7 +28,10 @@ SMOOTHING = 0.01  # added to a connection before its logarithm
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tsom(Model):
-    """Nodes are numbered row by row. Inputs 0 and 1 mark start and end, and `symbols` follow."""
+    """A trained temporal self-organising map.
+
+    Nodes are numbered row by row. Inputs 0 and 1 mark a word's start and end, and `symbols` follow.
+    """
 
     kind = "tsom"
     symbols: tuple[str, ...]
@@ -39,7 +42,8 @@ class Tsom(Model):
     spatial_weights: Floats  # W, N × D
     connections: Connections
     labels: Codes  # S17: each node's input
-    trained_with: TsomSettings | None = None  # release 0.1.0 did not save them
+    trained_with: TsomSettings | None = None  # release 0.1.0 saved neither this nor the forms
+    training_forms: tuple[Form, ...] = ()  # of every language that it has learned
 
     def __repr__(self) -> str:
         return f"<Tsom of {self.side}×{self.side} nodes and {len(self.symbols)} symbols>"
@@ -73,7 +77,7 @@ class Tsom(Model):
         return weights
 
     def connection_entropy(self) -> float:
-        """In bits: the entropy of a node's outgoing weights, averaged over nodes that have any."""
+        """Return the mean entropy, in bits, of the outgoing weights of nodes that have any."""
         sources, _, weights = self.connections
         if not len(weights):
             return float("nan")
@@ -99,7 +103,7 @@ class Tsom(Model):
         return {name: _scattered(values, known) for name, values in columns.items()}
 
     def trace(self, forms: Sequence[Form]) -> Columns:
-        """A row for each symbol after the start marker, the end marker included."""
+        """Return a row for each symbol after the start marker, the end marker included."""
         self._require_known(forms)
         marks = self._mark(forms, "recalled")
         coded = Coded(marks.words.inputs, np.diff(marks.words.bounds))
@@ -117,8 +121,19 @@ class Tsom(Model):
         }
         return {name: values[marks.guessed] for name, values in columns.items()}
 
+    def expectations(self, forms: Sequence[Form]) -> Floats:
+        """Return how strongly each input was expected, with a row for each row of `trace`.
+
+        An input's strength is the greatest temporal input (S3) of a node with its label. So the
+        prediction of S18 has the greatest strength in its row.
+        """
+        self._require_known(forms)
+        _check_size(sum(map(len, forms)), len(self.inputs), "Ask for fewer forms at a time.")
+        marks = self._mark(forms, "expectations")
+        return marks.reading.expectations[marks.guessed]
+
     def patterns(self, forms: Sequence[Form]) -> Floats:
-        """The integrated activation patterns of S19, forms × nodes."""
+        """Return the integrated activation patterns of S19, as forms × nodes."""
         self._require_known(forms)
         _check_size(len(forms), len(self.labels), "Ask for fewer forms at a time.")
         return self._mark(forms, "patterns").reading.patterns
@@ -129,7 +144,7 @@ class Tsom(Model):
         return int(self._mark([()]).reading.winners[0])
 
     def with_segments(self, features: Features) -> Self:
-        """The labels stay, so a new segment is scored but never predicted."""
+        """Return a map that also scores these segments. It never predicts them: labels stay."""
         new = [i for i, segment in enumerate(features.segments) if segment not in self.symbols]
         values = features.columns(self.feature_names or ())
         if not new or values is None:
@@ -153,6 +168,9 @@ class Tsom(Model):
         details = {name: getattr(self, name) for name in names}
         if self.trained_with is not None:
             details["settings"] = self.trained_with.model_dump(mode="json")
+        if self.training_forms:
+            series = Words.of(self.training_forms, self.symbols).inputs
+            arrays["training_forms"] = series.astype(np.min_scalar_type(len(self.inputs)))
         return Saved(self.kind, details, arrays | self.connections._asdict())
 
     @classmethod
@@ -169,6 +187,7 @@ class Tsom(Model):
             connections=Connections(*(arrays[name] for name in Connections._fields)),
             labels=arrays["labels"],
             trained_with=TsomSettings.parse(details["settings"]) if "settings" in details else None,
+            training_forms=forms_of(arrays.get("training_forms", []), details["symbols"]),
         )
 
     @cached_property
@@ -176,7 +195,8 @@ class Tsom(Model):
         grid = NodeGrid.of(self.side)
         spatial = Spatial.of(self.inputs, self.spatial_weights, grid)
         links = Links.of(self.connections, grid)
-        return Reader(grid, spatial, links, self.connections, self.alpha, self.recall_alpha)
+        alphas = self.alpha, self.recall_alpha
+        return Reader(grid, spatial, links, self.connections, self.labels, *alphas)
 
     def _mark(self, forms: Sequence[Form], *parts: Part) -> Marking:
         words = Words.of(forms, self.symbols)
@@ -194,7 +214,7 @@ class Tsom(Model):
 
     @cached_property
     def _likeness(self) -> Floats:
-        """1 − ‖x − x′‖² / 2, or 0 if that is less: two one-hot inputs are not alike at all."""
+        """The likeness of each two inputs: 1 − ‖x − x′‖² / 2, or 0 if that is negative."""
         products = self.inputs @ self.inputs.T
         squares = products.diagonal()
         return np.maximum(1 + products - (squares + squares[:, None]) / 2, 0)

@@ -21,17 +21,18 @@ from wuglab.models.tsom.inputs import START, Floats, Words
 from wuglab.models.tsom.lanes import inlined, kernel, larger, load, store, zeros
 from wuglab.models.tsom.tiles import NodeGrid
 
-Part = Literal["recalled", "recalled_s21", "patterns"]
+Part = Literal["recalled", "recalled_s21", "patterns", "expectations"]
 
 
 class Reading(NamedTuple):
-    """By symbol of `Words.inputs`. A part that was not asked for is empty."""
+    """What a map made of each symbol of `Words.inputs`. A part that was not asked for is empty."""
 
     winners: Codes
     expected: Codes  # S18
     recalled: Codes  # with the last winner as the context
     recalled_s21: Codes
     patterns: Floats  # S19: words × nodes
+    expectations: Floats  # symbols × inputs: the greatest S3 among the nodes with each label
 
 
 class _Fans(NamedTuple):
@@ -44,15 +45,18 @@ class _Fans(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Reader:
+    """Shows words to a map whose weights stay as they are."""
+
     grid: NodeGrid
     spatial: Spatial
     links: Links
     connections: Connections  # the same weights as `links`
+    labels: Codes
     alpha: float
     recall_alpha: float
 
     def read(self, words: Words, order: Codes, parts: Collection[Part] = ()) -> Reading:
-        """Any order of the words gives the same result, and a sorted one is quickest."""
+        """Read the words. Any `order` gives the same result, and a sorted one is quickest."""
         grid, symbols = self.grid, len(words.inputs)
         reading = Reading(
             winners=np.zeros(symbols, np.int64),
@@ -60,6 +64,9 @@ class Reader:
             recalled=np.zeros(symbols * ("recalled" in parts), np.int64),
             recalled_s21=np.zeros(symbols * ("recalled_s21" in parts), np.int64),
             patterns=np.zeros((len(order) * ("patterns" in parts), len(grid.slots)), np.float32),
+            expectations=np.zeros(
+                (symbols * ("expectations" in parts), len(self.spatial.inputs)), np.float32
+            ),
         )
         sources, targets, weights = self.connections
         starts = np.searchsorted(sources, np.arange(len(grid.slots) + 1))
@@ -69,7 +76,7 @@ class Reader:
         mixtures = Mixture.of(self.alpha), Mixture.of(self.recall_alpha)
         refresh_all(self.spatial, grid)
         y_s = self.spatial.proximities
-        _read(grid, y_s, self.links, fans, *mixtures, words, order, *scratch, reading)
+        _read(grid, y_s, self.links, fans, self.labels, *mixtures, words, order, *scratch, reading)
         return reading
 
 
@@ -79,6 +86,7 @@ def _read(
     y_s: Floats,
     links: Links,
     fans: _Fans,
+    labels: Codes,
     mixture: Mixture,
     recall_mixture: Mixture,
     words: Words,
@@ -87,7 +95,7 @@ def _read(
     scratch: Floats,
     out: Reading,
 ) -> None:
-    """Each word takes over the work on the prefix that it shares with the word before."""
+    """Fill in `out`. Each word reuses the work on the prefix that it shares with the one before."""
     y_t, patterns = by_depth[0], by_depth[1]  # after so many symbols
     y, before = scratch[0], -1  # `before` is where the word before starts
     for word in order:
@@ -117,6 +125,11 @@ def _read(
         if len(out.patterns):
             for node, slot in enumerate(grid.slots):
                 out.patterns[word, node] = pattern.flat[slot]
+        if len(out.expectations):
+            for t in range(1, length):
+                by_label, expected = out.expectations[start + t], y_t[t]
+                for node, slot in enumerate(grid.slots):
+                    by_label[labels[node]] = max(by_label[labels[node]], expected.flat[slot])
         before = start
 
 
@@ -124,7 +137,10 @@ def _read(
 def _recall(
     grid: NodeGrid, fans: _Fans, mixture: Mixture, pattern: Floats, first: int, winners: Codes
 ) -> None:
-    """Only the pattern's own peak, or a node that the last winner connects to, can win."""
+    """Recall a word into `winners`, with the last winner alone as the context.
+
+    Only the pattern's own peak, or a node that the last winner connects to, can win.
+    """
     peak = grid.slots[strongest(pattern, mixture.symbol, grid)]
     winners[0] = first
     for t in range(1, len(winners)):
@@ -148,6 +164,7 @@ def _recall_s21(
     y_t: Floats,
     winners: Codes,
 ) -> None:
+    """Recall a word into `winners`, with the whole activation as the context."""
     silence(y_t)
     winners[0] = activate(y_s[START], y_t, mixture, grid, y)
     for t in range(1, len(winners)):

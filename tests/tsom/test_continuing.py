@@ -44,6 +44,7 @@ def test_a_second_language_is_learned_and_the_first_map_stays(verbs, lexicon_of,
     assert set(second.symbols) == {*verbs.symbols, *german.symbols}
     assert len(np.unique(second.inputs, axis=0)) == len(second.symbols) + 2
     assert second.settings.input_dimension == second.spatial_weights.shape[1] > 16
+    assert set(second.training_forms) == {*verbs.forms, *german.forms}
     assert first.save().to_bytes() == before
 
 
@@ -119,7 +120,7 @@ def test_what_cannot_change_is_refused(lexicon_of, trained, given, message):
 
 def test_a_map_saved_without_its_settings_goes_on_with_those_it_shows(verbs, lexicon_of, trained):
     saved = trained(verbs, side=9, alpha=0.5, epochs=3).model().save()
-    del saved.details["settings"]
+    del saved.details["settings"], saved.arrays["training_forms"]
     old = load_model(saved.to_bytes())
     assert old.save().to_bytes() == saved.to_bytes()
     settings = finished(going_on(old, lexicon_of(GERMAN), epochs=2)).settings

@@ -90,6 +90,9 @@ def assert_same_reading(model, forms):
             "prediction_score": np.mean(running_scores(hits)),
         }
         assert {name: measures[name][k] for name in by_word} == by_word
+        y_t = np.array([tsom.temporal(y) for y in tsom.recode(word)[1][:-1]])
+        by_label = [y_t[:, labels == c].max(axis=1, initial=0) for c in range(len(tsom.X))]
+        assert_array_equal(model.expectations([form]).T, by_label)
         assert_array_equal(patterns[k], tsom.pattern(word))
 
 

@@ -26,6 +26,7 @@ def test_a_saved_map_is_the_same_map(syllable_map):
     assert loaded.save().to_bytes() == syllable_map.save().to_bytes()
     assert_array_equal(loaded.score(SYLLABLES), syllable_map.score(SYLLABLES))
     assert loaded.spatial_weights.shape == (100, syllable_map.settings.input_dimension)
+    assert loaded.training_forms == tuple(sorted(map(tuple, SYLLABLES)))
     assert loaded.settings == syllable_map.settings
     assert loaded.temporal_weights.shape == (100, 100)
 

@@ -1,9 +1,10 @@
+from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
 import pytest
 
-from wuglab.workflows.reporting.pictures import view
+from wuglab.workflows.reporting.pictures import tsom, view
 
 
 def test_every_node_is_labelled_and_every_step_has_an_arrow(verb_map):
@@ -34,6 +35,33 @@ def test_tables_follow_each_word_symbol_by_symbol(verb_map):
     assert set(steps["form"]) == set(tables["Words"]["form"]) == {"talks"}
     assert "".join(steps["symbol"]) == "".join(steps["recalled_as"]) == "talks■"
     assert list(steps["predicted"] == steps["symbol"]) == list(steps["prediction_score"] > 0)
+
+
+def test_the_expected_symbols_are_ranked_with_the_prediction_first(verb_map):
+    steps = tsom.trace(verb_map, [tuple("walked"), tuple("sank")])
+    ranked = [[item.split() for item in row.split(", ")] for row in steps["expected"]]
+    assert [row[0][0] for row in ranked] == list(steps["predicted"])
+    for row, symbol, rank in zip(ranked, steps["symbol"], steps["expected_rank"], strict=True):
+        assert sorted(row, key=lambda item: -float(item[1])) == row
+        assert rank > 5 or row[rank - 1][0] == symbol
+    assert {symbol for symbol, _ in ranked[4][:4]} == set("sei■")  # after "walk"
+
+
+def test_a_node_lists_the_training_words_that_it_wins_in(verbs, verb_map):
+    steps, paths = tsom.trace(verb_map, [tuple("walked")]), verb_map.trace(verbs.forms)
+    assert steps["node_words"][0] == "walked, walk, walking, walks"
+    for node, count in zip(steps["bmu"], steps["node_word_count"], strict=True):
+        assert count == len(set(paths["word"][paths["bmu"] == node]))
+
+
+def test_a_map_saved_without_its_forms_compares_the_given_words(verb_map):
+    tables = view.tables(replace(verb_map, training_forms=()), [tuple("walks"), tuple("walked")])
+    shared = tables["Words that share each winning node, among these words alone"]
+    assert list(shared["node_words"][3:5]) == ["walks, walked", "walks"]
+
+
+def test_no_words_have_an_empty_trace(verb_map):
+    assert tsom.trace(verb_map, []).shape == (0, 13)
 
 
 def test_without_words_the_tables_count_the_nodes(verb_map):

@@ -1,8 +1,10 @@
 """A TSOM as a labelled map, and each word's way through it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
+from textwrap import shorten
 from unicodedata import category
 
 import numpy as np
@@ -19,11 +21,13 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, AffineDeltaTransform
 
 from wuglab.forms import Form
-from wuglab.models.tsom.inputs import END, START
+from wuglab.models.tsom.inputs import END, START, Words
 from wuglab.models.tsom.model import Tsom
 
 MOST_PATHS = 10
+MOST_EXPECTED = 5
 
+_WIDTH = 48  # characters of a printed list of words
 _FONT = "DejaVu Sans"  # comes with Matplotlib, and has Greek, Cyrillic, Hebrew, Arabic and IPA
 _MARKERS = ("▶", "■")
 _GOLDEN = 0.618034  # steps of this size round the hues keep any run of them far apart
@@ -46,7 +50,7 @@ def picture(model: Tsom, forms: Sequence[Form] = ()) -> Figure:
 
 
 def draw_map(axes: Axes, model: Tsom, forms: Sequence[Form] = ()) -> None:
-    """Each node with its label, in that label's colour, and the paths of the first few forms."""
+    """Draw each node's label on that label's colour, and the paths of the first few forms."""
     side, names = model.side, _names(model)
     paths = forms[:MOST_PATHS]
     hues = np.arange(len(names)) * _GOLDEN % 1
@@ -72,8 +76,7 @@ def draw_map(axes: Axes, model: Tsom, forms: Sequence[Form] = ()) -> None:
 
 
 def tables(model: Tsom, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame | str]:
-    names = np.array(_names(model), object)
-    nodes = np.bincount(model.labels, minlength=len(names))
+    names = _names(model)
     result: dict[str, pd.DataFrame | str] = {
         "Map": (
             f"{model.side}×{model.side} nodes, numbered row by row from 0; "
@@ -83,31 +86,71 @@ def tables(model: Tsom, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame | 
         )
     }
     if not forms:
+        nodes = np.bincount(model.labels, minlength=len(names))
         return result | {"Nodes by label": pd.DataFrame({"label": names, "nodes": nodes})}
-    spelled = np.array([_spelled(form) for form in forms], object)
-    trace, measures = model.trace(forms), pd.DataFrame(model.measure(forms))
+    steps, measures = trace(model, forms), pd.DataFrame(model.measure(forms))
     flags = dict.fromkeys(("recoded", "recalled", "recalled_s21"), bool)
-    result["Words"] = pd.DataFrame({"form": spelled}).join(measures.astype(flags))
-    result["Symbol by symbol"] = pd.DataFrame(
-        {
-            "form": spelled[trace["word"]],
-            "symbol": [symbol for form in forms for symbol in (*form, _MARKERS[END])],
-            "bmu": trace["bmu"],
-            "recoded_as": names[model.labels[trace["bmu"]]],
-            "predicted": names[trace["predicted"]],
-            "prediction_score": trace["prediction_score"],
-            "recalled_as": names[trace["recalled_as"]],
-            "connection": trace["connection"],
-        }
-    )
+    result["Words"] = pd.DataFrame({"form": map(_spelled, forms)}).join(measures.astype(flags))
+    expected, shared = ["expected_rank", "expected"], ["node_word_count", "node_words"]
+    result["Symbol by symbol"] = steps.drop(columns=["position", *expected, *shared])
+    result["What the map expected before each symbol"] = steps[["form", "symbol", *expected]]
+    among = "training words and these" if model.training_forms else "these words alone"
+    result[f"Words that share each winning node, among {among}"] = steps[
+        ["form", "symbol", "bmu", *shared]
+    ].assign(node_words=[shorten(words, _WIDTH, placeholder=" …") for words in steps["node_words"]])
     return result
 
 
+def trace(model: Tsom, forms: Sequence[Form]) -> pd.DataFrame:
+    """Return each word's way through the map, with a row for each symbol and for its end."""
+    names, steps = np.array(_names(model), object), model.trace(forms)
+    inputs = Words.of(forms, model.symbols).inputs
+    inputs = inputs[inputs != START]
+    strengths = model.expectations(forms)
+    # Among inputs that tie, the one that S18 predicts comes first.
+    others = np.arange(len(names)) != steps["predicted"][:, None]
+    ranked = np.lexsort((others, -strengths))
+    ranks = (ranked == inputs[:, None]).argmax(axis=1) + 1
+    sharing = _words_by_node(model, forms)
+    listed = {node: ", ".join(map(_spelled, sharing[node])) for node in set(steps["bmu"])}
+    return pd.DataFrame(
+        {
+            "form": np.array([_spelled(form) for form in forms], object)[steps["word"]],
+            "position": steps["position"],
+            "symbol": [symbol for form in forms for symbol in (*form, _MARKERS[END])],
+            "bmu": steps["bmu"],
+            "recoded_as": names[model.labels[steps["bmu"]]],
+            "predicted": names[steps["predicted"]],
+            "prediction_score": steps["prediction_score"],
+            "recalled_as": names[steps["recalled_as"]],
+            "connection": steps["connection"],
+            "expected_rank": pd.Series(ranks, dtype="Int64").where(
+                strengths[np.arange(len(inputs)), inputs] > 0
+            ),
+            "expected": [
+                ", ".join(f"{names[c]} {row[c]:.2f}" for c in best if row[c] > 0)
+                for row, best in zip(strengths, ranked[:, :MOST_EXPECTED], strict=True)
+            ],
+            "node_word_count": [len(sharing[node]) for node in steps["bmu"]],
+            "node_words": [listed[node] for node in steps["bmu"]],
+        }
+    )
+
+
+def _words_by_node(model: Tsom, forms: Sequence[Form]) -> dict[int, list[Form]]:
+    """Return the words in which each node wins: these forms first, and then the training forms."""
+    words = list(dict.fromkeys([*forms, *model.training_forms]))
+    steps, sharing = model.trace(words), defaultdict(list)
+    for node, word in dict.fromkeys(zip(steps["bmu"], steps["word"], strict=True)):
+        sharing[node].append(words[word])
+    return sharing
+
+
 def _draw_paths(axes: Axes, model: Tsom, forms: Sequence[Form]) -> None:
-    trace, keys = model.trace(forms), []
+    steps, keys = model.trace(forms), []
     for word in range(len(forms)):
         colour = colormaps["tab10"](word)
-        places = _places(np.r_[model.start_node, trace["bmu"][trace["word"] == word]], model.side)
+        places = _places(np.r_[model.start_node, steps["bmu"][steps["word"] == word]], model.side)
         # Words that begin alike share their first steps: bend each word's arrows differently.
         arrow = {"arrowstyle": "-|>", "color": colour, "shrinkA": 5, "shrinkB": 5, "lw": 1.3}
         arrow["connectionstyle"] = f"arc3,rad={0.04 + 0.05 * word}"
@@ -129,7 +172,7 @@ def _names(model: Tsom) -> list[str]:
 
 
 def _carrier(character: str) -> str:
-    """What a mark with no letter of its own sits on: a tatweel in Arabic, else a dotted circle."""
+    """Return a base for a combining mark to sit on: a tatweel in Arabic, else a dotted circle."""
     if not category(character).startswith("M"):
         return ""
     return "\u0640" if "\u0600" <= character <= "\u06ff" else "◌"
@@ -146,7 +189,7 @@ def _places(nodes: np.ndarray, side: int) -> np.ndarray:
 
 @cache
 def _outline(name: str) -> Path:
-    """The label's shape, centred in a node. One shape drawn many times is far quicker than text."""
+    """Return a label's outline, centred in a node. It is far quicker to draw than text."""
     spelling, font = _in_a_font(name)
     vertices, codes = text_to_path.get_text_path(font, spelling, ismath=False)
     if not len(vertices):  # an invisible character
@@ -159,7 +202,7 @@ def _outline(name: str) -> Path:
 
 
 def _in_a_font(text: str) -> tuple[str, FontProperties]:
-    """With fonts that have its characters. One that no font has is written as its code point."""
+    """Return the text and fonts that can draw it. A character in no font becomes its code point."""
     families = [_family(character) for character in text]
     spelling = "".join(c if f else _code_points(c) for c, f in zip(text, families, strict=True))
     others = dict.fromkeys(family for family in families if family and family != _FONT)
