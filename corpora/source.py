@@ -36,7 +36,7 @@ class Source:
         return self.spec.redraw
 
 
-def open_source(spec: DataSpec, base: Path) -> Source:
+def open_source(spec: DataSpec, base: Path, annotated: bool = False) -> Source:
     """Reads and checks every file. `spec.path` is a dataset's name, or a path from `base`."""
     notes, problems, table = Notes(), Problems(), None
     spec, path, credit = locate(spec, base, notes)
