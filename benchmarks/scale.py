@@ -20,7 +20,7 @@ from wuglab.workflows.mirroring.process import MirrorProcess
 from wuglab.workflows.planning.plan import plan_study
 from wuglab.workflows.planning.study_file import read_study
 from wuglab.workflows.results.record import StudyRecord
-from wuglab.workflows.running.job import TrialJob, job_at
+from wuglab.workflows.running.job import TrialJob
 
 TRIALS, MIRRORED = 2000, 100
 
@@ -65,15 +65,17 @@ def _replayed(folder: Path) -> list[tuple[str, str]]:
         return plan, plan.enrol(ledger).key
 
     plan, key = enrolled("all", TRIALS)
-    work = job_at(plan, 0).start()
+    work = TrialJob.of(plan.trials[0]).start()
     while not work.done:
         work.advance()
     outcome.write_bytes(pickle.dumps(work.finish()))
     places, started = enrol.unfinished_of(ledger, key), perf_counter()
-    with Execution(workers=2).pool(TRIALS, memory) as pool:
-        Scheduler(ledger, pool, lambda t: Replay(job_at(plan, places[t]), outcome), memory).run(
-            places
+    with Execution(workers=2).pool(TRIALS, memory, node_check(plan)) as pool:
+        scheduler = Scheduler(
+            ledger, pool, lambda t: Replay(TrialJob.of(plan.trials[places[t]]), outcome), memory
         )
+        scheduler.add(places)
+        scheduler.run()
     each = (perf_counter() - started) / TRIALS
     stored = (folder / "ledger.db").stat().st_size / TRIALS
 

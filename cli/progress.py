@@ -29,7 +29,8 @@ class Display(Listener):
         self._names: dict[int, str] = {}
         self._running: dict[int, progress.TaskID] = {}
         self._shares: dict[int, float] = {}  # of each running trial
-        self._ended = 0
+        self._searches: dict[str, progress.TaskID] = {}
+        self._ended = self._total = 0
         self._stage = ""
 
     def __enter__(self) -> Self:
@@ -55,8 +56,18 @@ class Display(Listener):
             if not self._live:
                 self._print(text)
 
-    def queued(self, names: dict[int, str]) -> None:
-        self._names = names
+    def queued(self, names: dict[int, str], to_come: int) -> None:
+        self._names |= names
+        self._total = len(self._names) + to_come
+
+    def searched(self, title: str, standing: str) -> None:
+        text = f"Search for {title}: {standing}"
+        if not self._live:
+            self._print(text)
+        elif title in self._searches:
+            self._bars.update(self._searches[title], description=text)
+        elif len(self._searches) < MOST_BARS:
+            self._searches[title] = self._bars.add_task(text, total=None, count="")
 
     def advanced(self, trial: int, epoch: int, epochs: int | None) -> None:
         self._shares[trial] = epoch / epochs if epochs else 0
@@ -79,11 +90,11 @@ class Display(Listener):
         self._show_whole()
         if error or not self._live:
             outcome = f"failed: {error}" if error else "finished"
-            self._print(f"[{self._ended}/{len(self._names)}] {self._names[trial]} {outcome}")
+            self._print(f"[{self._ended}/{self._total}] {self._names[trial]} {outcome}")
 
     def _show_whole(self) -> None:
         self.stage("Training")
-        done, total = self._ended + sum(self._shares.values()), len(self._names)
+        done, total = self._ended + sum(self._shares.values()), self._total
         self._bars.update(self._whole, completed=done, total=total, count=f"{self._ended}/{total}")
 
     def _forget(self, trial: int) -> None:

@@ -76,7 +76,7 @@ def run(
     _print_outcome(record, workspace, folder)
 
 
-def init(workflow: Annotated[str, typer.Argument(help="inflection or phonotactics.")]) -> None:
+def init(workflow: Annotated[str, typer.Argument(help="inflection, phonotactics or wug.")]) -> None:
     """Print a commented study file to start from."""
     from wuglab.workflows.planning.template import template
 
@@ -94,6 +94,13 @@ def _print_plan(plan: "Plan", workspace: "Workspace") -> None:
         label for label, m in zip(labels, plan.members, strict=True) if m.trial not in finished
     )
     rows = [(*label, count, missing[label]) for label, count in Counter(labels).items()]
+    for search in plan.searches[:MOST_SUMMARY_ROWS]:
+        print(
+            f"Search for {search.title}: {search.spec.candidates} candidates of "
+            f"{search.trials_a_candidate} trials, and then {search.trials_of_winner} of the winner."
+        )
+    if not rows:
+        return
     print_table(["dataset", "model", "trials", "to train"], rows[:MOST_SUMMARY_ROWS])
     if len(rows) > MOST_SUMMARY_ROWS:
         print(f"… and {len(rows) - MOST_SUMMARY_ROWS} more settings.")
@@ -101,10 +108,18 @@ def _print_plan(plan: "Plan", workspace: "Workspace") -> None:
 
 
 def _print_outcome(record: "StudyRecord", workspace: "Workspace", folder: Path | None) -> None:
-    from wuglab.cli.terminal import MOST_SUMMARY_ROWS, command, print_summary, say, short_path
+    from wuglab.cli.terminal import (
+        MOST_SUMMARY_ROWS,
+        command,
+        print_searches,
+        print_summary,
+        say,
+        short_path,
+    )
     from wuglab.workflows.reporting.publish import current_report
     from wuglab.workflows.results.summary import summarise
 
+    print_searches(record)
     print_summary(summarise(record, MOST_SUMMARY_ROWS + 1))
     failed = len(record.trials) - len(record.finished)
     if failed:

@@ -39,11 +39,12 @@ def status(
 
 
 def _print_study(record: "StudyRecord") -> None:
-    from wuglab.cli.terminal import MOST_SUMMARY_ROWS, print_summary, print_table
+    from wuglab.cli.terminal import MOST_SUMMARY_ROWS, print_searches, print_summary, print_table
     from wuglab.workflows.results.summary import summarise
 
     trials = record.trials
     _print_trials(trials)
+    print_searches(record)
     print_summary(summarise(record, MOST_SUMMARY_ROWS + 1))
     nodes: dict[str, list[Trial]] = {}
     for trial in trials:

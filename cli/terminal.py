@@ -16,6 +16,8 @@ from rich.text import Text
 if TYPE_CHECKING:
     import pandas as pd
 
+    from wuglab.workflows.results.record import StudyRecord
+
 MOST_SUMMARY_ROWS = 60
 UNBOUNDED = 10_000  # columns, for a file or a pipe
 
@@ -25,7 +27,7 @@ def say(text: str) -> None:
 
 
 def command(*words: str, folder: Path | None) -> str:
-    """A wuglab command for the user to copy."""
+    """Write a wuglab command for the user to copy."""
     program = Path(sys.argv[0])
     on_path = str(program.parent) in os.environ.get("PATH", "").split(os.pathsep)
     name = "wuglab" if on_path or program.name != "wuglab" else short_path(program)
@@ -56,17 +58,36 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: st
 
 
 def print_summary(summary: "pd.DataFrame") -> None:
-    """From `workflows.summary`, with a row for each dataset and setting."""
+    """Print the headline metrics, with a row for each dataset and setting."""
     rows: dict[tuple[str, str, int], list[str]] = {}
-    for dataset, variant, seeds, _, mean, _, high in summary.to_numpy().tolist():
+    for dataset, variant, seeds, _, mean, _, high, fitted in summary.to_numpy().tolist():
         margin = "" if math.isnan(high) else f" ±{high - mean:.3f}"
-        rows.setdefault((dataset, variant, seeds), []).append(_cell(mean) + margin)
+        rows.setdefault((dataset, variant, seeds), []).append(
+            _cell(mean) + margin + " (fitted)" * fitted
+        )
     if rows:
         columns = ["dataset", "model", "seeds", *summary["metric"].unique()]
         shown = [[*labels, *cells] for labels, cells in rows.items()][:MOST_SUMMARY_ROWS]
         print_table(columns, shown, "Means over seeds, with 95% intervals")
     if len(rows) > MOST_SUMMARY_ROWS:
         say(f"Only the first {MOST_SUMMARY_ROWS} settings are shown; the table `trials` has all.")
+
+
+def print_searches(record: "StudyRecord") -> None:
+    """Print each search's best candidate so far."""
+    from wuglab.workflows.results.search_table import best_of, by_search, is_fitted, spec_of
+
+    rows = []
+    for results in by_search(record)[:MOST_SUMMARY_ROWS]:
+        best, failed = best_of(results, spec_of(record)), sum(not r.objectives for r in results)
+        values = ", ".join(f"{name} = {v}" for name, v in best.settings.items()) if best else None
+        value = best.objectives[0] if best and best.objectives else None
+        rows.append(
+            [results[0].variant, results[0].dataset or "all", len(results), failed, value, values]
+        )
+    if rows:
+        objective = spec_of(record).objectives[0] + " (fitted)" * is_fitted(record)
+        print_table(["model", "dataset", "tried", "failed", objective, "best"], rows, "Searches")
 
 
 def _cell(value: Any) -> str:

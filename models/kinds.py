@@ -1,7 +1,6 @@
 """The register of model kinds: wuglab's own, installed plug-ins, and those of `wuglab.register`."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from importlib.util import find_spec
 from pkgutil import resolve_name
 
@@ -21,15 +20,15 @@ class Kind:
     revision: int  # raise it with any change to the numbers: it is part of every trial's id
     workflows: tuple[str, ...] = ("phonotactics",)  # that can train it; the first is its own
 
-    @cached_property
+    @property
     def settings(self) -> type[Settings]:
         return resolve_name(f"{self.module.format('settings')}:{self.prefix}Settings")
 
-    @cached_property
+    @property
     def learner(self) -> type[Learner]:
         return resolve_name(f"{self.module.format('learner')}:{self.prefix}Learner")
 
-    @cached_property
+    @property
     def model(self) -> type[Model]:
         return resolve_name(f"{self.module.format('model')}:{self.prefix}")
 

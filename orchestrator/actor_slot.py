@@ -5,9 +5,11 @@ from functools import cache
 from time import monotonic
 from typing import Any
 
+import cloudpickle
+
 from wuglab.orchestrator.job import Loss
 from wuglab.orchestrator.node import ray
-from wuglab.orchestrator.pool import Call
+from wuglab.orchestrator.pool import Call, NodeCheck
 from wuglab.storage.records import Host
 
 FETCH_SECONDS = 60
@@ -17,13 +19,14 @@ FETCH_SECONDS = 60
 def _actor_class() -> Any:
     # A local class travels as code, so it can answer from a node with another wuglab or none.
     class WuglabWorker:
-        def hello(self, snapshot_seconds: float) -> dict[str, str]:
+        def hello(self, snapshot_seconds: float, check: bytes) -> dict[str, str]:
             try:
                 from wuglab.orchestrator.host import this_host
                 from wuglab.orchestrator.worker import Worker
 
                 self.worker = Worker(snapshot_seconds)
-                return this_host().platform
+                unfit = pickle.loads(check)()
+                return {"unfit": unfit} if unfit else this_host().platform
             except Exception as error:
                 return {"problem": f"it cannot load wuglab ({error})"}
 
@@ -35,7 +38,7 @@ def _actor_class() -> Any:
 
 
 class ActorSlot:
-    def __init__(self, node: str, name: str, snapshot_seconds: float) -> None:
+    def __init__(self, node: str, name: str, snapshot_seconds: float, check: NodeCheck) -> None:
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
         self.node = node
@@ -44,17 +47,17 @@ class ActorSlot:
         self.created_at = monotonic()
         place = NodeAffinitySchedulingStrategy(node, soft=False)
         self.actor = _actor_class().options(scheduling_strategy=place).remote()
-        self.pending = self.actor.hello.remote(snapshot_seconds)
+        self.pending = self.actor.hello.remote(snapshot_seconds, pickle.dumps(check))
 
     def admit(self, platform: dict[str, str]) -> None:
         self.host = self.host._replace(platform=platform)
         self.ready = True
 
     def send(self, call: Call) -> None:
-        self.pending = self.actor.call.remote(pickle.dumps(call))
+        self.pending = self.actor.call.remote(cloudpickle.dumps(call))
 
     def receive(self) -> Any:
-        """The answer that has come, or a Loss."""
+        """Return the answer that has come, or a Loss."""
         answered, self.pending = self.pending, None
         try:
             return ray.get(answered, timeout=FETCH_SECONDS)

@@ -12,7 +12,7 @@ from wuglab.orchestrator.head import Head
 from wuglab.orchestrator.host import release
 from wuglab.orchestrator.job import Loss, Reply
 from wuglab.orchestrator.node import ray
-from wuglab.orchestrator.pool import WorkerSlot
+from wuglab.orchestrator.pool import NodeCheck, WorkerSlot
 
 SURVEY_SECONDS = 1.0
 GREETING_SECONDS = 120  # another driver may have taken the CPU that an actor was meant for
@@ -21,15 +21,22 @@ MOST_FALSE_STARTS = 3
 
 
 class ActorPool:
-    """`head` is None for a Ray on this machine alone."""
+    """Hires and dismisses actors as trials need them. `head` is None for a local Ray."""
 
     def __init__(
-        self, head: Head | None, most: int, wait: float, snapshot_seconds: float, listener: Listener
+        self,
+        head: Head | None,
+        most: int,
+        wait: float,
+        snapshot_seconds: float,
+        check: NodeCheck,
+        listener: Listener,
     ) -> None:
         self._head = head
         self._most = most
         self._wait = wait
         self._snapshot_seconds = snapshot_seconds
+        self._check = check
         self._listener = listener
         self._release = release()
         self._slots: list[ActorSlot] = []
@@ -104,7 +111,9 @@ class ActorPool:
         for _ in range(min(count, (+room).total())):
             [(key, _)] = room.most_common(1)
             room[key] -= 1
-            self._slots.append(ActorSlot(key, self._name(nodes[key]), self._snapshot_seconds))
+            self._slots.append(
+                ActorSlot(key, self._name(nodes[key]), self._snapshot_seconds, self._check)
+            )
 
     def _name(self, node: dict[str, Any]) -> str:
         host, ip = node["NodeManagerHostname"], node["NodeManagerAddress"]
@@ -116,6 +125,9 @@ class ActorPool:
             self._false_starts[slot.node] += 1
             if self._false_starts[slot.node] >= MOST_FALSE_STARTS:
                 self._refuse(slot, f"its workers die as they start: {answer.cause}")
+        elif "unfit" in answer:
+            self._dismiss(slot)
+            self._refuse(slot, answer["unfit"])
         elif "problem" in answer or (self._head and answer["wuglab"] != self._release):
             self._dismiss(slot)
             found = answer.get("problem") or f"it has wuglab {answer['wuglab']}"
@@ -153,7 +165,7 @@ class ActorPool:
             self._requested = cpus
 
     def _head_answers(self) -> bool:
-        """Any call to Ray would block once the head is gone."""
+        """Ask the head directly, since any call to Ray would block once the head is gone."""
         for _ in range(3):
             try:
                 return self._head is None or bool(self._head.route())

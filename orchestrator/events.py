@@ -15,8 +15,11 @@ class Listener:
     def stage(self, text: str) -> None:
         """The run turns to something that takes a while, such as writing the report."""
 
-    def queued(self, names: dict[int, str]) -> None:
-        """These trials are about to be trained."""
+    def queued(self, names: dict[int, str], to_come: int) -> None:
+        """These further trials are about to be trained, and at most so many more will follow."""
+
+    def searched(self, title: str, standing: str) -> None:
+        """A search has the result of another candidate."""
 
     def advanced(self, trial: int, epoch: int, epochs: int | None) -> None:
         """A trial is running, and has come this far."""

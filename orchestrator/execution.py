@@ -9,12 +9,12 @@ from pydantic import Field
 
 from wuglab.errors import InputError
 from wuglab.orchestrator.events import Listener
-from wuglab.orchestrator.pool import SerialPool, WorkerPool
+from wuglab.orchestrator.pool import NodeCheck, SerialPool, WorkerPool
 from wuglab.validated import Validated
 
 
 class Execution(Validated):
-    """None of this changes a result."""
+    """The options that say where a run computes. None of them changes a result."""
 
     serial: bool = False
     workers: int | None = Field(None, ge=1)
@@ -24,7 +24,7 @@ class Execution(Validated):
 
     @classmethod
     def chosen(cls, **options: Any) -> Self:
-        """From options that may be None. RAY_ADDRESS counts unless the run is serial."""
+        """Validate options that may be None. RAY_ADDRESS counts unless the run is serial."""
         given = {name: value for name, value in options.items() if value is not None}
         if not given.get("serial"):
             given.setdefault("address", os.environ.get("RAY_ADDRESS"))
@@ -35,7 +35,7 @@ class Execution(Validated):
         return cls.parse(given)
 
     @contextmanager
-    def pool(self, trials: int, listener: Listener) -> Iterator[WorkerPool]:
+    def pool(self, trials: int, listener: Listener, check: NodeCheck) -> Iterator[WorkerPool]:
         if self.serial:
             yield SerialPool(self.snapshot_seconds)
             return
@@ -51,6 +51,6 @@ class Execution(Validated):
             session = local_session(most, exactly=self.workers is not None)
         with (
             session as head,
-            ActorPool(head, most, self.wait, self.snapshot_seconds, listener) as pool,
+            ActorPool(head, most, self.wait, self.snapshot_seconds, check, listener) as pool,
         ):
             yield pool

@@ -9,7 +9,10 @@ from wuglab.orchestrator.worker import Worker
 from wuglab.storage.records import Host
 
 Call = Callable[[Worker], Reply]
-"""Is pickled, as an `operator.methodcaller` can be."""
+"""What a worker is asked to do. It is pickled on its way to an actor."""
+
+NodeCheck = Callable[[], str | None]
+"""Runs on each node before its first trial, and gives the reason if the node is unfit."""
 
 
 class WorkerSlot(Protocol):
@@ -27,7 +30,7 @@ class WorkerPool(Protocol):
     def idle(self) -> list[WorkerSlot]: ...
 
     def reply(self) -> tuple[WorkerSlot, Reply] | None:
-        """The next answer to a call, unless none comes in a moment."""
+        """Return the next answer to a call, unless none comes in a moment."""
 
 
 class SerialPool:

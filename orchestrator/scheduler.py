@@ -25,6 +25,8 @@ class Attempt(NamedTuple):
 
 
 class Scheduler:
+    """Trials are known by their keys in the ledger."""
+
     def __init__(
         self, ledger: Database, pool: WorkerPool, job_of: Callable[[int], Job], listener: Listener
     ) -> None:
@@ -36,26 +38,34 @@ class Scheduler:
         self._waiting: deque[int] = deque()
         self._running: dict[WorkerSlot, Attempt] = {}
         self._losses: Counter[int] = Counter()
+        self._ended: deque[int] = deque()
+        self._to_come = 0
 
-    def run(self, trials: Iterable[int]) -> None:
-        """Return when each of the trials has finished or failed."""
+    def add(self, trials: Iterable[int], to_come: int = 0) -> None:
+        """Queue trials, also during a run. Workers are kept for those that are still to come."""
         self._waiting.extend(trials)
+        self._to_come = to_come
+
+    def run(self, ended: Callable[[int], None] = lambda trial: None) -> None:
+        """Return when all trials have finished or failed. `ended` hears of each, and may add more."""
         attempts.close_abandoned(self._ledger, self._driver)
         try:
-            self._loop()
+            self._loop(ended)
         except BaseException:
             # Readers notice a dead driver anyway, so a ledger that is down need not delay the exit.
             with suppress(ServiceError), self._ledger.impatient():
                 attempts.close_abandoned(self._ledger, self._driver)
             raise
 
-    def _loop(self) -> None:
+    def _loop(self, ended: Callable[[int], None]) -> None:
         beat = monotonic()
-        while self._waiting or self._running:
-            self._pool.fit(len(self._waiting) + len(self._running))
+        while self._waiting or self._running or self._ended:
+            self._pool.fit(len(self._waiting) + len(self._running) + self._to_come)
             for slot in self._pool.idle():
                 self._occupy(slot)
-            if answer := self._pool.reply():
+            if self._ended:  # only now, so that the workers compute while the caller does
+                ended(self._ended.popleft())
+            elif answer := self._pool.reply():
                 self._take(*answer)
             if monotonic() - beat > HEARTBEAT_SECONDS:
                 attempts.heartbeat(self._ledger, self._driver)
@@ -66,7 +76,7 @@ class Scheduler:
             trial = self._waiting.popleft()
             begun = attempts.begin(self._ledger, trial, self._driver, slot.host)
             if begun is None:  # another driver has finished it
-                self._listener.ended(trial, None)
+                self._end(trial, None)
                 continue
             key, snapshot = begun
             self._running[slot] = Attempt(trial, key)
@@ -86,10 +96,14 @@ class Scheduler:
             self._retry(trial, key, f"its worker on {slot.host.node} was lost: {reply.cause}")
         elif isinstance(reply, Failure):
             attempts.fail(self._ledger, trial, key, reply.error, reply.traceback)
-            self._listener.ended(trial, reply.error)
+            self._end(trial, reply.error)
         else:
             attempts.finish(self._ledger, trial, key, reply)
-            self._listener.ended(trial, None)
+            self._end(trial, None)
+
+    def _end(self, trial: int, error: str | None) -> None:
+        self._listener.ended(trial, error)
+        self._ended.append(trial)
 
     def _retry(self, trial: int, key: int, cause: str) -> None:
         self._losses[trial] += 1
@@ -100,4 +114,4 @@ class Scheduler:
         else:
             error = f"given up after {MOST_LOSSES} tries; {cause}"
             attempts.lose(self._ledger, key, error, for_good=True)
-            self._listener.ended(trial, error)
+            self._end(trial, error)

@@ -43,7 +43,12 @@ def final_metrics(connection: Connection, study: int) -> pd.DataFrame:
         select(member.position, own.name, own.value).where(
             member.study_id == study, member.trial_id == own.trial_id, member.candidate.is_(None)
         ),
-        select(added.position, added.name, added.value).where(added.study_id == study),
+        select(added.position, added.name, added.value).where(
+            added.study_id == study,
+            added.position.in_(
+                select(member.position).where(member.study_id == study, member.candidate.is_(None))
+            ),
+        ),
     )
     return _metrics(connection, both)
 

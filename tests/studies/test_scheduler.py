@@ -11,7 +11,7 @@ from wuglab.storage import enrol, studies
 from wuglab.storage.workspace import Workspace
 from wuglab.workflows.planning.plan import plan_study
 from wuglab.workflows.planning.study_file import read_study
-from wuglab.workflows.running.job import job_at
+from wuglab.workflows.running.job import TrialJob
 
 
 class UnluckyPool(SerialPool):
@@ -32,9 +32,11 @@ def schedule(folder, lost, listener=None, study="maps.toml", **overrides):
     key = plan.enrol(ledger).key
     places = enrol.unfinished_of(ledger, key)
     pool = UnluckyPool(lost)
-    Scheduler(ledger, pool, lambda trial: job_at(plan, places[trial]), listener or Listener()).run(
-        places
+    scheduler = Scheduler(
+        ledger, pool, lambda trial: TrialJob.of(plan.trials[places[trial]]), listener or Listener()
     )
+    scheduler.add(places)
+    scheduler.run()
     return studies.trials_of(ledger, key)
 
 

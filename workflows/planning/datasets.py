@@ -31,19 +31,23 @@ class DrawnDataset:
     ) -> None:
         self.dataset = dataset
         self.lexicon = workflow.lexicon(dataset)
-        self._workflow = workflow
+        self.workflow = workflow
+        self.spec = spec
         self._split = workflow.splitter(dataset, spec)
         self._digests: dict[frozenset[Extra], str] = {}
         self.splits = {seed: _split_digest(self._split(seed)) for seed in seeds}
 
     def task(self, extras: frozenset[Extra], seed: int) -> Task:
-        lexicon = self._workflow.lexicon(self.dataset, extras)
-        return self._workflow.task_type(lexicon, self._split(seed), seed)
+        lexicon = self.workflow.lexicon(self.dataset, extras)
+        return self.workflow.task_type(lexicon, self._split(seed), seed)
+
+    def training_part(self, seed: int) -> Dataset:
+        return self.workflow.training_part(self.dataset, self._split(seed))
 
     def digest(self, extras: frozenset[Extra]) -> str:
         """Hash the parts of the data that a model with these extras reads."""
         if extras not in self._digests:
-            extra = _plain_extras(self._workflow.lexicon(self.dataset, extras))
+            extra = _plain_extras(self.workflow.lexicon(self.dataset, extras))
             self._digests[extras] = digest_of({"vocabulary": self.vocabulary.digest, **extra})
         return self._digests[extras]
 
@@ -64,7 +68,7 @@ class StudyDataset:
 
 
 def label_of(entry: str) -> str:
-    """A path is known by its file's name, up to the first dot."""
+    """Label a path by its file's name, up to the first dot."""
     return PurePath(entry).name.lstrip(".").partition(".")[0] or "data"
 
 

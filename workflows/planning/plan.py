@@ -1,9 +1,8 @@
-"""Expands a study into trials, after checking all of it."""
+"""Expands a study into trials and searches, after checking all of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import NamedTuple
 
 from wuglab.errors import InputError, Problems
 from wuglab.models.base import Settings
@@ -12,27 +11,35 @@ from wuglab.storage.enrol import enrol
 from wuglab.storage.records import Member, StudyVersion, Variant
 from wuglab.storage.studies import study_at
 from wuglab.validated import unknown
-from wuglab.workflows.planning.datasets import DrawnDataset, StudyDataset, label_of, open_datasets
-from wuglab.workflows.planning.identity import configuration_of, trial_id
+from wuglab.workflows.planning.datasets import StudyDataset, label_of, open_datasets
+from wuglab.workflows.planning.search import Search, SearchPlanner
+from wuglab.workflows.planning.search_spec import SearchSpec
 from wuglab.workflows.planning.stored_data import DATA_TABLES
 from wuglab.workflows.planning.study_file import StudyFile
 from wuglab.workflows.planning.sweep import Sweep
+from wuglab.workflows.planning.trials import PlannedTrial, trials_on, warnings_of
 
 MOST_TRIALS = 500_000
 BYTES_A_TRIAL = 2_000  # to plan it
+MOST_WARNINGS = 5  # of one model on one dataset
 
 
-class Recipe(NamedTuple):
-    sample: DrawnDataset
-    settings: Settings  # resolved
-
-
-@dataclass(frozen=True)
+@dataclass
 class Plan:
+    """A study's trials have positions, by dataset, model, setting and seed.
+
+    The positions of a search's winner stay free until it is known.
+    """
+
     study: StudyFile
-    members: list[Member]  # by dataset, model, setting and seed
-    recipes: list[Recipe]  # by member
     notices: list[str]
+    trials: dict[int, PlannedTrial] = field(default_factory=dict)  # by position
+    searches: list[Search] = field(default_factory=list)
+    positions: int = 0
+
+    @property
+    def members(self) -> list[Member]:
+        return [trial.member for trial in self.trials.values()]
 
     @property
     def digest(self) -> str:
@@ -40,46 +47,41 @@ class Plan:
         digest = sha256(repr(self.study.definition).encode())
         for member in self.members:
             digest.update(f"{member.trial}{member.dataset.digest}".encode())
+        for search in self.searches:
+            for trial in search.example():
+                digest.update(f"{trial.member.trial}{trial.member.dataset.digest}".encode())
         return digest.hexdigest()
 
     def enrol(self, ledger: Database) -> StudyVersion:
         """Store this version of the study, unless it is the latest already."""
         tables = [*DATA_TABLES, *self.study.workflow.trial_tables.values()]
-        definition = self.study.definition.model_dump()
+        definition = self.study.definition.model_dump(exclude_none=True)
         return study_at(ledger, enrol(ledger, self.digest, definition, self.members, tables))
 
 
 def plan_study(study: StudyFile) -> Plan:
-    """Raises InputError, with every problem, if anything in the study is wrong."""
+    """Plan a study, or raise InputError with every problem that it has."""
     problems = Problems()
     sweeps = _sweeps(study, problems)
-    _check_size(study, sweeps)
+    search = _search_spec(study, sweeps, problems)
+    _check_size(study, sweeps, search)
     datasets = open_datasets(study, problems)
-    variants = {}
-    for sweep in sweeps:
-        with problems.gathered(f"{study.place}: [models.{sweep.label}]") as own:
-            variants[sweep.label] = list(sweep.variants(study.base, own))
-    plan = Plan(study, [], [], [f"{d.label}: {note}" for d in datasets for note in d.notes])
+    plan = Plan(study, [f"{d.label}: {note}" for d in datasets for note in d.notes])
+    variants = {s.label: list(_variants(study, s, problems)) for s in sweeps if not s.ranges}
+    winners: dict[str, list[tuple[StudyDataset, int]]] = {}
     for dataset in datasets:
         for sweep in _applying(sweeps, dataset.label):
-            with problems.gathered(
-                f"{study.place}: [models.{sweep.label}] on {dataset.label}"
-            ) as own:
-                _expand(plan, dataset, sweep, variants[sweep.label], own)
+            if sweep.ranges:
+                winners.setdefault(sweep.label, []).append((dataset, plan.positions))
+                plan.positions += sweep.size * len(study.definition.seeds)
+            else:
+                _expand(plan, dataset, sweep, variants[sweep.label], problems)
+    if search:
+        _add_searches(plan, search, {s.label: s for s in sweeps}, winners, problems)
     problems.check()
-    if not plan.members:
+    if not plan.positions:
         raise InputError(f"{study.place}: no model is meant for any of these datasets.")
-    unused = study.definition.data.keys() - {
-        *map(label_of, study.dropped),
-        *(d.label for d in datasets),
-    }
-    plan.notices.extend(
-        f"[data.{label}] is not in `datasets`, so it is not used." for label in sorted(unused)
-    )
-    idle = variants.keys() - {member.variant.model for member in plan.members}
-    plan.notices.extend(
-        f"[models.{label}] is meant for none of these datasets." for label in sorted(idle)
-    )
+    _note_unused(plan, datasets, sweeps)
     return plan
 
 
@@ -103,11 +105,26 @@ def _applying(sweeps: list[Sweep], label: str) -> Iterator[Sweep]:
             yield sweep
 
 
-def _check_size(study: StudyFile, sweeps: list[Sweep]) -> None:
-    definition = study.definition
-    labels = map(label_of, definition.datasets)
-    count = len(definition.seeds) * sum(
-        s.size for label in labels for s in _applying(sweeps, label)
+def _search_spec(study: StudyFile, sweeps: list[Sweep], problems: Problems) -> SearchSpec | None:
+    table, ranged = study.definition.search, [sweep.label for sweep in sweeps if sweep.ranges]
+    if table is None and ranged:
+        problems.add(
+            f"{study.place}: [models.{ranged[0]}] has a range, so the study needs a table [search] "
+            'with an objective, such as objective = "'
+            f'{study.workflow.headline[0]}".'
+        )
+    with problems.gathered(f"{study.place}: [search]"):
+        return None if table is None else SearchSpec.parse(table)
+    return None
+
+
+def _check_size(study: StudyFile, sweeps: list[Sweep], search: SearchSpec | None) -> None:
+    seeds = study.definition.seeds
+    tried = search.candidates * len(search.seeds_beside(seeds)) if search else 0
+    count = sum(
+        sweep.size * (len(seeds) + tried * bool(sweep.ranges))
+        for label in map(label_of, study.definition.datasets)
+        for sweep in _applying(sweeps, label)
     )
     if count > MOST_TRIALS:
         raise InputError(
@@ -117,6 +134,14 @@ def _check_size(study: StudyFile, sweeps: list[Sweep]) -> None:
         )
 
 
+def _variants(
+    study: StudyFile, sweep: Sweep, problems: Problems
+) -> Iterator[tuple[Variant, Settings]]:
+    for point in sweep.points():
+        with problems.gathered(f"{study.place}: [models.{sweep.label}]"):
+            yield sweep.variant(point, study.base)
+
+
 def _expand(
     plan: Plan,
     dataset: StudyDataset,
@@ -124,20 +149,39 @@ def _expand(
     variants: list[tuple[Variant, Settings]],
     problems: Problems,
 ) -> None:
-    warnings: dict[str, None] = {}
+    trials: list[PlannedTrial] = []
     for variant, given in variants:
-        for sample in dataset.samples:
-            try:
-                settings = given.resolved(sample.lexicon)
-            except InputError as error:
-                problems.add(*error.problems)
-                break
-            warnings |= dict.fromkeys(settings.warnings(sample.lexicon))
-            configuration = configuration_of(sweep.kind, settings)
-            data, recipe = sample.digest(settings.reads()), Recipe(sample, settings)
-            shared = (configuration, sample.vocabulary, sample.stored, dataset.label, variant)
-            for seed, split in sample.splits.items():
-                trial = trial_id(plan.study.workflow, configuration.digest, data, split, seed)
-                plan.members.append(Member(trial, seed, *shared, len(plan.members)))
-                plan.recipes.append(recipe)
-    plan.notices.extend(f"{sweep.label} on {dataset.label}: {text}" for text in [*warnings][:5])
+        with problems.gathered(f"{plan.study.place}: [models.{sweep.label}] on {dataset.label}"):
+            trials += trials_on(dataset, sweep.kind, variant, given, plan.positions + len(trials))
+    plan.trials |= {trial.member.position: trial for trial in trials}
+    plan.positions += len(trials)
+    warnings = warnings_of(trials)[:MOST_WARNINGS]
+    plan.notices += [f"{sweep.label} on {dataset.label}: {text}" for text in warnings]
+
+
+def _add_searches(
+    plan: Plan,
+    spec: SearchSpec,
+    sweeps: dict[str, Sweep],
+    winners: dict[str, list[tuple[StudyDataset, int]]],
+    problems: Problems,
+) -> None:
+    planner, seeds = SearchPlanner(plan.study, spec, plan.notices), len(plan.study.definition.seeds)
+    for label, places in winners.items():
+        with problems.gathered(f"{plan.study.place}: the search for [models.{label}]"):
+            for number, point in enumerate(sweeps[label].points()):
+                own = [(dataset, position + number * seeds) for dataset, position in places]
+                plan.searches += planner.searches(sweeps[label], point, own)
+    if not winners:
+        plan.notices.append("no model has a range, so [search] is not used.")
+
+
+def _note_unused(plan: Plan, datasets: list[StudyDataset], sweeps: list[Sweep]) -> None:
+    labels = [dataset.label for dataset in datasets]
+    unused = plan.study.definition.data.keys() - {*map(label_of, plan.study.dropped), *labels}
+    plan.notices += [
+        f"[data.{label}] is not in `datasets`, so it is not used." for label in sorted(unused)
+    ]
+    used = {sweep.label for label in labels for sweep in _applying(sweeps, label)}
+    idle = sorted({sweep.label for sweep in sweeps} - used)
+    plan.notices += [f"[models.{label}] is meant for none of these datasets." for label in idle]

@@ -16,7 +16,7 @@ from wuglab.corpora.text import read_text, resolve
 from wuglab.errors import InputError
 from wuglab.storage.workspace import file_name
 from wuglab.validated import Validated, unknown
-from wuglab.workflows.workflow import Workflow, workflow_named
+from wuglab.workflows.workflow import WORKFLOWS, Workflow, workflow_named
 
 BUILT_IN = Path(__file__).parent / "studies"
 LONGEST_NAME_BYTES = 200  # it names a folder
@@ -29,6 +29,7 @@ class Definition(Validated):
     datasets: list[Annotated[str, Field(min_length=1)]] = Field(min_length=1)
     data: dict[str, dict[str, Any]] = Field({})
     models: dict[str, dict[str, Any]] = Field(min_length=1)
+    search: dict[str, Any] | None = None
 
     @field_validator("name")
     @classmethod
@@ -85,7 +86,10 @@ def read_study(study: str | Path, overrides: Mapping[str, Any]) -> StudyFile:
     try:
         name = overrides.get("workflow", values.get("workflow"))
         if not isinstance(name, str):
-            raise InputError('say which workflow to use: workflow = "inflection" or "phonotactics"')
+            raise InputError(
+                f'say which workflow to use, as in workflow = "inflection". '
+                f"Choose from: {', '.join(WORKFLOWS)}."
+            )
         workflow = workflow_named(name)
         values.setdefault("models", deepcopy(workflow.default_models))
         for key, value in overrides.items():

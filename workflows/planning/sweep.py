@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from types import UnionType
-from typing import Annotated, Any, Self, Union, get_args, get_origin
+from typing import Any, Self
 
 from wuglab.corpora.text import read_text, resolve
 from wuglab.errors import InputError, Problems
@@ -15,16 +14,20 @@ from wuglab.models.base import Settings
 from wuglab.models.kinds import kind_named, kind_names
 from wuglab.storage.records import Variant
 from wuglab.validated import unknown
+from wuglab.workflows.planning.ranges import SettingRange, checked_range, is_range, types_of
 from wuglab.workflows.workflow import Workflow
 
 
 @dataclass(frozen=True)
 class Sweep:
+    """A `[models.NAME]` table, sorted into single values, lists to sweep and ranges to search."""
+
     label: str
     kind: str
     datasets: list[str] | None  # on these alone
     fixed: dict[str, Any]
     axes: dict[str, list[Any]]
+    ranges: dict[str, SettingRange]
 
     @classmethod
     def of(cls, label: str, table: dict[str, Any], workflow: Workflow) -> Self:
@@ -35,36 +38,44 @@ class Sweep:
             raise InputError(problem + ("" if "kind" in table else ' A variant needs kind = "…".'))
         if datasets is not None and not (isinstance(datasets, list) and datasets):
             raise InputError(f'datasets = {datasets!r}: give a list, such as ["mine"]')
-        fields = kind_named(kind).settings.model_fields
+        schema, problems, ranges = kind_named(kind).settings, Problems(), {}
+        for name in [name for name, value in values.items() if is_range(schema, name, value)]:
+            with problems.gathered():
+                ranges[name] = checked_range(schema, name, values.pop(name))
+        problems.check()
         axes = {
             name: value
             for name, value in values.items()
-            if _is_axis(value, name in fields and _takes_list(fields[name].annotation))
+            if _is_axis(value, takes_list=not types_of(schema, name).isdisjoint({list, tuple}))
         }
         for name, axis in axes.items():
             if not axis or len({_key(value) for value in axis}) < len(axis):
                 raise InputError(f"{name} = {axis!r}: a sweep needs values, and each only once")
         fixed = {name: value for name, value in values.items() if name not in axes}
-        return cls(label, kind, datasets, fixed, axes)
+        return cls(label, kind, datasets, fixed, axes, ranges)
 
     @property
     def size(self) -> int:
         return math.prod(map(len, self.axes.values()))
 
-    def variants(self, base: Path, problems: Problems) -> Iterator[tuple[Variant, Settings]]:
-        """Each point of the sweep that is valid, with the others' faults left in `problems`."""
-        schema = kind_named(self.kind).settings
-        for point in product(*self.axes.values()):
-            swept = dict(zip(self.axes, point, strict=True))
-            values = self.fixed | swept
-            files = {name: values[name] for name in (*schema.files, "preset") if name in values}
-            try:
-                settings = parse_settings(schema, values, base)
-            except InputError as error:
-                problems.add(*error.problems)
-                continue
-            label = " ".join([self.label, *(f"{name}={_shown(v)}" for name, v in swept.items())])
-            yield Variant(self.label, label, json.dumps(swept), json.dumps(files)), settings
+    def points(self) -> Iterator[dict[str, Any]]:
+        """Give each combination of the axes' values."""
+        for values in product(*self.axes.values()):
+            yield dict(zip(self.axes, values, strict=True))
+
+    def label_at(self, point: dict[str, Any]) -> str:
+        return " ".join([self.label, *(f"{name}={_shown(v)}" for name, v in point.items())])
+
+    def variant(
+        self, point: dict[str, Any], base: Path, searched: dict[str, Any] | None = None
+    ) -> tuple[Variant, Settings]:
+        """Validate the settings at one point of the sweep, with a value for each range."""
+        schema, values = kind_named(self.kind).settings, self.fixed | point | (searched or {})
+        named = {name: values[name] for name in (*schema.files, "preset") if name in values}
+        settings = parse_settings(schema, values, base)
+        return Variant(
+            self.label, self.label_at(point), json.dumps(point), json.dumps(named)
+        ), settings
 
 
 def parse_settings(schema: type[Settings], values: dict[str, Any], base: Path) -> Settings:
@@ -90,13 +101,6 @@ def _is_axis(value: Any, takes_list: bool) -> bool:
     if not isinstance(value, list):
         return False
     return not takes_list or (bool(value) and all(isinstance(item, list) for item in value))
-
-
-def _takes_list(annotation: Any) -> bool:
-    origin = get_origin(annotation)
-    if origin in (Union, UnionType, Annotated):
-        return any(map(_takes_list, get_args(annotation)))
-    return origin in (list, tuple)
 
 
 def _key(value: Any) -> Any:

@@ -14,9 +14,10 @@ from wuglab.models.base import Model, Settings
 from wuglab.models.kinds import kind_named, load_model
 from wuglab.orchestrator.events import Listener
 from wuglab.storage import outcomes, studies
+from wuglab.storage.candidates import candidates_of
 from wuglab.storage.database import Database
 from wuglab.storage.declared import rows_of
-from wuglab.storage.records import StudyVersion, Trial
+from wuglab.storage.records import CandidateResult, StudyVersion, Trial
 from wuglab.workflows.planning.stored_data import stored_dataset
 from wuglab.workflows.workflow import Task, lexicon_of, workflow_named
 
@@ -46,10 +47,18 @@ class StudyRecord:
         return [trial for trial in self.trials if trial.status == "finished"]
 
     @cached_property
+    def candidates(self) -> list[CandidateResult]:
+        """What the study's searches have tried. Their trials are not among `trials`."""
+        searched = "search" in self.study.definition
+        return candidates_of(self.ledger, self.study.key) if searched else []
+
+    @cached_property
     def fingerprint(self) -> str:
         """A hash of all that the report depends on: the study, its trials and the analysis."""
         states = "".join(f"{trial.trial}{trial.status[:3]}" for trial in self.trials)
-        return sha256(f"{self.analysis} {self.study.digest} {states}".encode()).hexdigest()
+        return sha256(
+            f"{self.analysis} {self.study.digest} {states} {self.candidates}".encode()
+        ).hexdigest()
 
     @property
     def analysis(self) -> str:

@@ -10,6 +10,7 @@ from wuglab.storage import outcomes, studies
 from wuglab.storage.workspace import Workspace
 from wuglab.validated import unknown
 from wuglab.workflows.results.record import LABELS, StudyRecord
+from wuglab.workflows.results.search_table import search_table
 from wuglab.workflows.workflow import TableSource
 
 
@@ -23,13 +24,21 @@ def all_records(workspace: Workspace) -> list[StudyRecord]:
     return [StudyRecord(ledger, study) for study in studies.latest_versions(ledger)]
 
 
+def table_sources(record: StudyRecord) -> dict[str, TableSource]:
+    return {
+        "trials": lambda _: iter([record.trial_table]),
+        "epochs": _epochs,
+        **record.workflow.tables(),
+        "search": lambda _: iter([search_table(record)]),
+    }
+
+
 def table_parts(record: StudyRecord, name: str) -> Iterator[pd.DataFrame]:
-    """At least one part, and all with the same columns."""
-    sources: dict[str, TableSource] = {"trials": lambda _: iter([record.trial_table])}
-    sources |= {"epochs": _epochs, **record.workflow.tables()}
+    """Give a table in at least one part, and all with the same columns."""
+    sources = table_sources(record)
     if name not in sources:
         raise InputError(unknown("table", name, list(sources)))
-    parts = sources[name](record) if record.finished or name == "trials" else iter([])
+    parts = sources[name](record) if record.finished or name in ("trials", "search") else iter([])
     yield next(parts, record.trial_table[LABELS].iloc[:0])
     yield from parts
 

@@ -2,35 +2,48 @@
 
 from dataclasses import dataclass, replace
 from time import perf_counter
+from typing import Self
 
 from wuglab.models.base import Settings
-from wuglab.models.kinds import kind_named
+from wuglab.models.kinds import Kind, kind_named
+from wuglab.models.plugins import Plugin
 from wuglab.models.saved import Saved
 from wuglab.storage.declared import OwnedRows
 from wuglab.storage.records import Curve, Outcome
-from wuglab.workflows.planning.plan import Plan
+from wuglab.workflows.planning.trials import PlannedTrial
 from wuglab.workflows.workflow import Task, workflow_named
 
 
 @dataclass(frozen=True)
 class TrialJob:
+    """One trial, ready to run. It is pickled to a worker, so it carries all its data."""
+
     workflow: str
     kind: str
+    classes: Kind | Plugin  # those that were registered in a notebook travel as code
     settings: Settings
     task: Task
 
+    @classmethod
+    def of(cls, planned: PlannedTrial) -> Self:
+        member, data, settings = planned
+        kind, task = member.configuration.kind, data.task(settings.reads(), member.seed)
+        return cls(data.workflow.name, kind, kind_named(kind), settings, task)
+
     def prepare(self) -> None:
-        kind_named(self.kind).learner.warm_up()
+        self.classes.learner.warm_up()
 
     def start(self) -> "TrialWork":
         return TrialWork(self)
 
 
 class TrialWork:
+    """A trial in progress on a worker."""
+
     def __init__(self, job: TrialJob) -> None:
         started = perf_counter()
         self._job = job
-        self._learner = kind_named(job.kind).learner(job.settings, job.task.training, job.task.seed)
+        self._learner = job.classes.learner(job.settings, job.task.training, job.task.seed)
         self._seconds = perf_counter() - started
         self.curve: Curve = []
 
@@ -63,11 +76,6 @@ class TrialWork:
         workflow = workflow_named(self._job.workflow)
         found = workflow.evaluate(self._learner, model, self._job.task)
         rows = [OwnedRows(workflow.trial_tables[name], part) for name, part in found.rows.items()]
-        data = model.save().to_bytes()
+        about = self._job.classes.about() if isinstance(self._job.classes, Plugin) else {}
+        data = replace(model.save(), kind=self._job.kind, about=about).to_bytes()
         return Outcome(self._seconds, self.curve, found.metrics, data, rows)
-
-
-def job_at(plan: Plan, position: int) -> TrialJob:
-    member, (sample, settings) = plan.members[position], plan.recipes[position]
-    task = sample.task(settings.reads(), member.seed)
-    return TrialJob(plan.study.workflow.name, member.configuration.kind, settings, task)

@@ -1,7 +1,9 @@
 """Runs a planned study from start to end: enrol, train, measure, report and mirror."""
 
 from contextlib import nullcontext
+from typing import TYPE_CHECKING
 
+from wuglab.errors import ServiceError
 from wuglab.orchestrator.events import Listener
 from wuglab.orchestrator.execution import Execution
 from wuglab.orchestrator.scheduler import Scheduler
@@ -13,7 +15,12 @@ from wuglab.workflows.planning.plan import Plan
 from wuglab.workflows.reporting.publish import current_report, publish
 from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.results.study_metrics import measured
-from wuglab.workflows.running.job import job_at
+from wuglab.workflows.running.backlog import Backlog
+from wuglab.workflows.running.job import TrialJob
+from wuglab.workflows.running.plugin_checks import node_check, note_changed_code
+
+if TYPE_CHECKING:
+    from wuglab.workflows.running.searching import SearchRun
 
 
 def run_study(
@@ -27,14 +34,14 @@ def run_study(
 ) -> StudyRecord:
     ledger = workspace.create()
     study = plan.enrol(ledger)
-    unfinished = enrol.unfinished_of(ledger, study.key)
-    listener.planned(len({member.trial for member in plan.members}), len(unfinished))
+    backlog, searches = _open_work(plan, StudyRecord(ledger, study, []), listener)
     with MirrorProcess(workspace, study) if mirror else nullcontext() as mirroring:
-        if unfinished:
+        if backlog:
             if mirroring:
                 mirroring.start()
-            _train(plan, ledger, unfinished, execution, listener)
+            _train(plan, ledger, backlog, searches, execution, listener)
         record = measured(StudyRecord(ledger, study), listener)
+        note_changed_code(record, listener)
         if report and record.finished:
             publish(record, workspace, listener, unless_current=True)
         elif workspace.report_folder(record.name).exists() and not current_report(
@@ -43,24 +50,54 @@ def run_study(
             listener.notice("the report is of earlier results. `wuglab report` writes it anew.")
         if mirroring and (problem := mirroring.finish(record, listener, unless_current=True)):
             listener.notice(f"{problem} The results are safe: `wuglab sync` brings it up to date.")
+    if failures := [search.failure for search in searches if search.failure]:
+        raise ServiceError("\n".join(failures))
     return record
+
+
+def _open_work(
+    plan: Plan, record: StudyRecord, listener: Listener
+) -> tuple[Backlog, list["SearchRun"]]:
+    """Find the unfinished trials, and take each search as far as the finished ones allow."""
+    backlog, searches = Backlog(record), []
+    for key, position in enrol.unfinished_of(record.ledger, record.study.key).items():
+        if position in plan.trials:  # else it is a winner's, which its search will add
+            backlog.add(key, plan.trials[position])
+    if plan.trials:
+        listener.planned(len({member.trial for member in plan.members}), len(backlog))
+    position = plan.positions
+    for index, search in enumerate(plan.searches):
+        from wuglab.workflows.running.searching import SearchRun  # others are spared Optuna
+
+        searches.append(SearchRun(index, search, position, record, backlog, listener))
+        searches[-1].advance()
+        position += search.spec.candidates * search.trials_a_candidate
+    return backlog, searches
 
 
 def _train(
     plan: Plan,
     ledger: Database,
-    positions: dict[int, int],
+    backlog: Backlog,
+    searches: list["SearchRun"],
     execution: Execution,
     listener: Listener,
 ) -> None:
-    members = {trial: plan.members[position] for trial, position in positions.items()}
-    with execution.pool(len(positions), listener) as pool:
-        listener.queued(
-            {
-                key: f"{m.dataset_label} {m.variant.label} seed {m.seed}"
-                for key, m in members.items()
-            }
-        )
-        Scheduler(ledger, pool, lambda trial: job_at(plan, positions[trial]), listener).run(
-            positions
-        )
+    def to_come() -> int:
+        return sum(search.trials_to_come for search in searches)
+
+    def queue_new() -> None:
+        titles = backlog.take_new()
+        listener.queued(titles, to_come())
+        scheduler.add(titles, to_come())
+
+    def ended(key: int) -> None:
+        backlog.end(key)
+        for search in searches:
+            search.advance()
+        queue_new()
+
+    with execution.pool(len(backlog) + to_come(), listener, node_check(plan)) as pool:
+        scheduler = Scheduler(ledger, pool, lambda key: TrialJob.of(backlog[key]), listener)
+        queue_new()
+        scheduler.run(ended)

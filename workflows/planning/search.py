@@ -1,0 +1,183 @@
+"""Plans a search: what its candidates may see, and where their trials and the winner's go."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from wuglab.corpora.dataset import Dataset
+from wuglab.errors import InputError
+from wuglab.validated import unknown
+from wuglab.workflows.planning.datasets import DrawnDataset, StudyDataset
+from wuglab.workflows.planning.search_spec import SearchSpec
+from wuglab.workflows.planning.study_file import StudyFile
+from wuglab.workflows.planning.sweep import Sweep
+from wuglab.workflows.planning.trials import PlannedTrial, trials_on
+
+VALIDATION = 0.2
+PROBES = 200  # random settings that are tried for one that is valid, before a search is refused
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """A search over one model's ranges, at one point of its sweep."""
+
+    spec: SearchSpec
+    sweep: Sweep
+    point: dict[str, Any]
+    base: Path
+    seeds: list[int]  # the candidates'
+    tried_on: list[StudyDataset]  # without the study's held-out forms
+    winner_places: list[tuple[StudyDataset, int]]  # each with the position of its first trial
+    fitted: dict[str, str]  # by dataset: the metrics, spaced, on whose data the search chooses
+
+    @property
+    def variant(self) -> str:
+        return self.sweep.label_at(self.point)
+
+    @property
+    def dataset(self) -> str | None:
+        return self.tried_on[0].label if self.spec.per_dataset else None
+
+    @property
+    def title(self) -> str:
+        return search_title(self.variant, self.dataset)
+
+    @property
+    def trials_a_candidate(self) -> int:
+        return len(self.tried_on) * len(self.seeds)
+
+    @property
+    def trials_of_winner(self) -> int:
+        return sum(len(d.splits) for dataset, _ in self.winner_places for d in dataset.samples)
+
+    def candidate(self, number: int, values: dict[str, Any], position: int) -> list[PlannedTrial]:
+        """Plan a candidate's trials. Raises InputError if it could not be trained, or not win."""
+        variant, given = self.sweep.variant(self.point, self.base, values)
+        for dataset, _ in self.winner_places:
+            given.resolved(dataset.samples[0].lexicon)
+        trials: list[PlannedTrial] = []
+        for dataset in self.tried_on:
+            at = position + len(trials)
+            trials += trials_on(dataset, self.sweep.kind, variant, given, at, number)
+        return trials
+
+    def winner(self, values: dict[str, Any]) -> list[PlannedTrial]:
+        variant, given = self.sweep.variant(self.point, self.base, values)
+        trials = []
+        for dataset, position in self.winner_places:
+            marked = variant._replace(fitted=self.fitted.get(dataset.label))
+            trials += trials_on(dataset, self.sweep.kind, marked, given, position)
+        return trials
+
+    def example(self) -> list[PlannedTrial]:
+        """Plan the trials of some valid settings, or raise InputError if hardly any are valid."""
+        from wuglab.workflows.planning.proposals import Proposer
+
+        proposer, errors = Proposer(self.sweep.ranges, ["maximize"], 0, adaptive=False), []
+        for _ in range(PROBES):
+            try:
+                values = proposer.ask()
+                return self.candidate(1, values, 0) + self.winner(values)
+            except InputError as error:
+                errors.append(error)
+        raise errors[0]
+
+
+def search_title(variant: str, dataset: str | None) -> str:
+    return variant + (f" on {dataset}" if dataset else "")
+
+
+class SearchPlanner:
+    """Plans a study's searches, which share the data that their candidates see."""
+
+    def __init__(self, study: StudyFile, spec: SearchSpec, notices: list[str]) -> None:
+        self._study, self._spec, self._notices = study, spec, notices
+        self._seeds = spec.seeds_beside(study.definition.seeds)
+        self._seen: dict[str, StudyDataset] = {}
+
+    def searches(
+        self, sweep: Sweep, point: dict[str, Any], places: list[tuple[StudyDataset, int]]
+    ) -> list[Search]:
+        groups = [[place] for place in places] if self._spec.per_dataset else [places]
+        found = [self._search(sweep, point, group) for group in groups]
+        for search in found:
+            search.example()
+        return found
+
+    def _search(
+        self, sweep: Sweep, point: dict[str, Any], places: list[tuple[StudyDataset, int]]
+    ) -> Search:
+        wanted, workflow = self._spec.objectives, self._study.workflow
+        offered = {d.label: workflow.objectives(d.samples[0].dataset) for d, _ in places}
+        usable = [dataset for dataset, _ in places if offered[dataset.label].keys() >= {*wanted}]
+        if not usable:
+            most = max(offered.values(), key=lambda names: (len(names.keys() & wanted), len(names)))
+            what = f"objective for {', '.join(list(offered)[:8])}:"
+            raise InputError(
+                *(unknown(what, name, list(most)) for name in wanted if name not in most)
+            )
+        self._notices += [
+            f"{label} lacks the objective, so it takes no part in the search for {sweep.label}."
+            for label in sorted(offered.keys() - {dataset.label for dataset in usable})
+        ]
+        bases = {offered[dataset.label][name] for dataset in usable for name in wanted}
+        share = self._spec.validation
+        if "held_out" in bases and share == 0:
+            raise InputError("this objective is measured on validation forms: raise `validation`.")
+        if share is None:
+            share = VALIDATION if "held_out" in bases else 0.0
+        reused = bases - {"training", "held_out"}
+        fitted = {
+            dataset.label: " ".join(
+                n for n, basis in offered[dataset.label].items() if basis in reused
+            )
+            for dataset in usable
+            if reused
+        }
+        tried_on = [self._for_candidates(dataset, share) for dataset in usable]
+        return Search(
+            self._spec, sweep, point, self._study.base, self._seeds, tried_on, places, fitted
+        )
+
+    def _for_candidates(self, dataset: StudyDataset, validation: float) -> StudyDataset:
+        if dataset.label not in self._seen:
+            whole, part = dataset.samples[0], _never_held_out(dataset)
+            kept, total = len(part.entries), len(whole.dataset.entries)
+            if not kept:
+                raise InputError(
+                    f"every form of {dataset.label} is held out by one of the study's seeds, so "
+                    "none is left to search on. Use fewer seeds, or lower the holdout."
+                )
+            if kept < total / 2:
+                self._notices.append(
+                    f"{dataset.label}: candidates see only the {kept / total:.0%} of the forms "
+                    "that no seed holds out. Fewer seeds, or a lower holdout, would leave them more."
+                )
+            spec = whole.spec.model_copy(update={"holdout": validation})
+            try:
+                drawn = DrawnDataset(whole.workflow, part, spec, self._seeds)
+            except InputError as error:
+                raise error.at(f"the validation forms of {dataset.label}") from None
+            self._seen[dataset.label] = StudyDataset(dataset.label, [drawn], [])
+        return self._seen[dataset.label]
+
+
+def _never_held_out(dataset: StudyDataset) -> Dataset:
+    """Return the first seed's sample, without anything that any of the study's seeds holds out."""
+    first = dataset.samples[0].dataset
+    rows, unseen = _rows(first), pd.Series(False, index=first.entries.index)
+    for data in dataset.samples:
+        for seed in data.splits:
+            trained = data.training_part(seed)
+            unseen |= rows.isin(_rows(data.dataset).difference(_rows(trained)))
+            # In another seed's sample, the same string may belong to another lemma.
+            unseen |= first.entries["segments"].isin(
+                set(data.dataset.entries["segments"]).difference(trained.entries["segments"])
+            )
+    return replace(first, entries=first.entries[~unseen].reset_index(drop=True))
+
+
+def _rows(dataset: Dataset) -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(dataset.entries[["lemma", "cell", "segments"]].fillna(""))

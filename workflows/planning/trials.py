@@ -1,0 +1,49 @@
+"""Turns one model's settings and one dataset into trials, one for each seed."""
+
+from typing import NamedTuple
+
+from wuglab.models.base import Settings
+from wuglab.storage.records import Member, Variant
+from wuglab.workflows.planning.datasets import DrawnDataset, StudyDataset
+from wuglab.workflows.planning.identity import configuration_of, trial_id
+
+
+class PlannedTrial(NamedTuple):
+    """A trial's place in the study, with what it takes to train it."""
+
+    member: Member
+    data: DrawnDataset
+    settings: Settings  # resolved
+
+    @property
+    def title(self) -> str:
+        member = self.member
+        candidate = f" candidate {member.candidate}" if member.candidate else ""
+        return f"{member.dataset_label} {member.variant.label}{candidate} seed {member.seed}"
+
+
+def trials_on(
+    dataset: StudyDataset,
+    kind: str,
+    variant: Variant,
+    given: Settings,
+    position: int,
+    candidate: int | None = None,
+) -> list[PlannedTrial]:
+    """Plan trials from this position on. Raises InputError if the settings do not suit the data."""
+    trials: list[PlannedTrial] = []
+    for data in dataset.samples:
+        settings = given.resolved(data.lexicon)
+        configuration, read = configuration_of(kind, settings), data.digest(settings.reads())
+        shared = (configuration, data.vocabulary, data.stored, dataset.label, variant)
+        for seed, split in data.splits.items():
+            trial = trial_id(data.workflow, configuration.digest, read, split, seed)
+            member = Member(trial, seed, *shared, position + len(trials), candidate)
+            trials.append(PlannedTrial(member, data, settings))
+    return trials
+
+
+def warnings_of(trials: list[PlannedTrial]) -> list[str]:
+    """Collect what a user should hear before these trials are trained, without repeats."""
+    distinct = {id(trial.settings): trial for trial in trials}.values()
+    return list({text: None for t in distinct for text in t.settings.warnings(t.data.lexicon)})

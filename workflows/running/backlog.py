@@ -1,0 +1,58 @@
+"""The trials that a run still has to train. A search adds to them while the run goes on."""
+
+from wuglab.storage import enrol, studies
+from wuglab.storage.records import Trial
+from wuglab.workflows.planning.trials import PlannedTrial
+from wuglab.workflows.results.record import StudyRecord
+
+
+class Backlog:
+    """Trials are known by their keys in the ledger."""
+
+    def __init__(self, record: StudyRecord) -> None:
+        self._ledger, self._study = record.ledger, record.study.key
+        self._planned: dict[int, PlannedTrial] = {}
+        self._new: list[int] = []
+        self._ended: set[int] = set()
+        # A candidate that failed stays failed, so that a resumed search proposes what it would
+        # have. But if none has ever succeeded, the fault was not in their settings.
+        self._retries_candidates = not any(result.objectives for result in record.candidates) and (
+            len(record.candidates) > 0
+        )
+
+    def __contains__(self, key: int) -> bool:
+        return key in self._planned
+
+    def __getitem__(self, key: int) -> PlannedTrial:
+        return self._planned[key]
+
+    def __len__(self) -> int:
+        return len(self._planned)
+
+    def add(self, key: int, planned: PlannedTrial) -> None:
+        if key not in self._planned and key not in self._ended:
+            self._planned[key] = planned
+            self._new.append(key)
+
+    def enrol(self, planned: list[PlannedTrial]) -> list[Trial]:
+        """Add a candidate's or a winner's trials to the study, and here if they are unfinished."""
+        by_position = {trial.member.position: trial for trial in planned}
+        is_candidate = planned[0].member.candidate is not None
+        enrol.add_members(self._ledger, self._study, [trial.member for trial in planned])
+        trials = studies.trials_of(
+            self._ledger, self._study, candidates=is_candidate, positions=list(by_position)
+        )
+        for trial in trials:
+            stays_failed = is_candidate and not self._retries_candidates
+            if trial.status != "finished" and not (trial.status == "failed" and stays_failed):
+                self.add(trial.key, by_position[trial.position])
+        return trials
+
+    def take_new(self) -> dict[int, str]:
+        """Return the titles of the trials that were added since the last call."""
+        new, self._new = self._new, []
+        return {key: self._planned[key].title for key in new}
+
+    def end(self, key: int) -> None:
+        del self._planned[key]
+        self._ended.add(key)
