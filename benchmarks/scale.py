@@ -21,6 +21,7 @@ from wuglab.workflows.planning.plan import plan_study
 from wuglab.workflows.planning.study_file import read_study
 from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.running.job import TrialJob
+from wuglab.workflows.running.plugin_checks import node_check
 
 TRIALS, MIRRORED = 2000, 100
 

@@ -47,7 +47,7 @@ class Scheduler:
         self._to_come = to_come
 
     def run(self, ended: Callable[[int], None] = lambda trial: None) -> None:
-        """Return when all trials have finished or failed. `ended` hears of each, and may add more."""
+        """Return when all trials have ended. `ended` hears of each, and may add others."""
         attempts.close_abandoned(self._ledger, self._driver)
         try:
             self._loop(ended)

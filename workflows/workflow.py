@@ -87,6 +87,9 @@ class Workflow(ABC):
     trial_tables: ClassVar[Mapping[str, DeclaredTable]]
     """The ledger's tables for the rows that `evaluate` gives. `StudyRecord.rows` reads them."""
 
+    reads_annotations: ClassVar[bool] = False
+    """Whether its datasets carry stems, classes and regularity, derived from the whole file."""
+
     also_trains: ClassVar[tuple[str, ...]] = ()
     """Other workflows, whose kinds of model this one trains beside its own."""
 

@@ -102,7 +102,8 @@ def open_datasets(study: StudyFile, problems: Problems) -> list[StudyDataset]:
 
 
 def _open(study: StudyFile, label: str, spec: DataSpec) -> StudyDataset:
-    source, seeds = open_source(spec, study.base), study.definition.seeds
+    source = open_source(spec, study.base, annotated=study.workflow.reads_annotations)
+    seeds = study.definition.seeds
     samples = []
     for group in [[seed] for seed in seeds] if source.redrawn else [seeds]:
         dataset = source.draw(group[0])

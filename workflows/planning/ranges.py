@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from types import UnionType
 from typing import Annotated, Any, Self, Union, get_args, get_origin
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, model_validator
+from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
 from wuglab.errors import InputError
 from wuglab.models.base import Settings
@@ -93,9 +93,8 @@ def checked_range(schema: type[Settings], name: str, table: dict[str, Any]) -> S
                 raise InputError(unknown("preset", str(preset), list(schema.presets)))
         return found
     field = schema.model_fields[name]
-    adapter: TypeAdapter[Any] = TypeAdapter(
-        Annotated[field.annotation, field], config=ConfigDict(strict=True)
-    )
+    annotation: Any = Annotated[field.annotation, field]
+    adapter = TypeAdapter(annotation)
     for value in found.choices or found.ends:
         try:
             adapter.validate_python(value, strict=not isinstance(value, list))

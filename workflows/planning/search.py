@@ -153,7 +153,7 @@ class SearchPlanner:
             if kept < total / 2:
                 self._notices.append(
                     f"{dataset.label}: candidates see only the {kept / total:.0%} of the forms "
-                    "that no seed holds out. Fewer seeds, or a lower holdout, would leave them more."
+                    "that no seed holds out. Fewer seeds or a lower holdout would leave them more."
                 )
             spec = whole.spec.model_copy(update={"holdout": validation})
             try:

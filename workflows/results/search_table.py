@@ -65,7 +65,7 @@ def search_table(record: StudyRecord) -> pd.DataFrame:
     for name in dict.fromkeys(name for result in results for name in result.settings):
         column = f"{name}_setting" if name in _OWN_COLUMNS else name
         table[column] = typed_column([result.settings.get(name) for result in results])
-    values = pd.DataFrame([result.objectives or [None] for result in results], dtype=float)
+    values = pd.DataFrame([result.objectives or [float("nan")] for result in results], dtype=float)
     table["objective"] = values.get(0, float("nan"))
     if results and len((spec := spec_of(record)).objectives) > 1:
         for i, name in enumerate(spec.objectives):
