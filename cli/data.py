@@ -1,6 +1,7 @@
 """`wuglab data`: the datasets with names, how a file is read, and downloads."""
 
 import json
+import re
 import textwrap
 import unicodedata
 from pathlib import Path
@@ -15,13 +16,6 @@ app.command()(annotate)
 
 _WIDTH = 100
 _LABEL = 14
-_RULES = {
-    "letters": "by letter",
-    "marks": "by letter, with vowel points and signs as symbols of their own",
-    "ipa": "by IPA segment",
-    "spaces": "at spaces",
-    "profile": "by the longest grapheme",
-}
 
 
 @app.command("list")
@@ -43,7 +37,7 @@ def list_datasets() -> None:
 
 @app.command()
 def show(
-    dataset: Annotated[str, typer.Argument(help="A file, a Paralex package or a dataset's name.")],
+    dataset: Annotated[str, typer.Argument(help="A file, a package's folder or a dataset's name.")],
     assignments: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="A data setting, as in a study file."),
@@ -57,7 +51,8 @@ def show(
     from wuglab.corpora.summary import summarise
 
     settings = data_settings(assignments)
-    summary = summarise(open_source(DataSpec.parse({**settings, "path": dataset}), Path()))
+    spec = DataSpec.parse({**settings, "path": dataset})
+    summary = summarise(open_source(spec, Path(), annotated=True))
     typer.echo(json.dumps(summary, indent=2) if as_json else "\n".join(_described(summary)))
 
 
@@ -78,6 +73,8 @@ def fetch(
 
 
 def _described(summary: dict[str, Any]) -> list[str]:
+    from wuglab.corpora.symbols.segmentation import WAYS_TO_SPLIT
+
     rare, length = summary["rare_symbols"], summary["length"]
     columns = [
         f"{role}\u00a0=\u00a0{', '.join(names)}" for role, names in summary["columns"].items()
@@ -96,7 +93,7 @@ def _described(summary: dict[str, Any]) -> list[str]:
         "Columns": "; ".join(columns),
         "Ignored": ", ".join(summary["ignored_columns"]),
         "Kept": ", ".join(counts) + (", with frequencies" if summary["frequencies"] else ""),
-        "Split": _RULES[summary["segmentation"]],
+        "Split": WAYS_TO_SPLIT[summary["segmentation"]],
         "Length": f"{length['min']} to {length['max']} symbols, mean {length['mean']:.1f}",
         "Symbols": f"{len(symbols)}, each with the number of forms that have it:",
         "": ", ".join(symbols),
@@ -106,13 +103,16 @@ def _described(summary: dict[str, Any]) -> list[str]:
         "Tiers": ", ".join(summary["tiers"]),
         "Places": ", ".join(summary["places"]),
         "Rated forms": f"{summary['ratings']:,}" if summary["ratings"] else "",
+        "Participants": f"{summary['participants']:,}" if summary["participants"] else "",
         "Test forms": f"{summary['tests']:,}" if summary["tests"] else "",
         "Credit": summary["credit"],
     }
     lines = [_indented(text, label.ljust(_LABEL)) for label, text in fields.items() if text]
-    lines += ["", "Sample", *_aligned(summary["sample"]), "", "Notes"]
+    lines += ["", "Sample", *_aligned(summary["sample"]), ""]
+    if summary["choices"]:
+        lines += ["Choices", *(_indented(choice, "  - ") for choice in summary["choices"]), ""]
     notes = summary["notes"] or ["Nothing was skipped or merged."]
-    return lines + [_indented(note, "  - ") for note in notes]
+    return [*lines, "Notes", *(_indented(note, "  - ") for note in notes)]
 
 
 def _aligned(rows: list[dict[str, Any]]) -> list[str]:
@@ -132,12 +132,12 @@ def _cell(value: str | float | None) -> str:
 
 
 def _visible(symbol: str) -> str:
-    """A mark on its own is shown on a dotted circle."""
+    """Put a mark that stands alone on a dotted circle."""
     return "◌" + symbol if unicodedata.category(symbol[0]).startswith("M") else symbol
 
 
 def _printable(text: str) -> str:
-    """A file's control characters must not reach the terminal."""
+    """Escape control characters, which must not reach the terminal."""
     return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
 
 
@@ -145,4 +145,6 @@ def _indented(text: str, label: str = "    ") -> str:
     wrapper = textwrap.TextWrapper(
         _WIDTH, label, " " * len(label), break_long_words=False, break_on_hyphens=False
     )
-    return wrapper.fill(_printable(text)).replace("\u00a0", " ")
+    # A setting in braces stays on one line, so that it can be copied.
+    whole = re.sub(r"\w+ = \{[^{}]{,70}\}", lambda m: m[0].replace(" ", "\u00a0"), _printable(text))
+    return wrapper.fill(whole).replace("\u00a0", " ")

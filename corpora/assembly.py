@@ -15,6 +15,7 @@ from wuglab.corpora.lexicon.annotations import with_split_stems
 from wuglab.corpora.lexicon.cleaning import without_repeats
 from wuglab.corpora.lexicon.frequencies import add_up
 from wuglab.corpora.notes import Notes, listed
+from wuglab.corpora.phonology.feature_rows import FeatureFile
 from wuglab.corpora.phonology.places import read_places
 from wuglab.corpora.phonology.ucla import read_projections, read_trigram_limits
 from wuglab.corpora.spec import DataSpec
@@ -27,22 +28,24 @@ from wuglab.forms import Features
 
 _ORNAMENTS = "\u0591-\u05af\u05bd\u0640"  # cantillation, meteg and tatweel
 _ORDINARY = regex.compile(rf"(?![{_ORNAMENTS}])[\p{{L}}\p{{M}}˥-˩].*|['’_-]")
-_WORD = regex.compile(r"[\p{Lu}\p{Ll}]{4}")
+_WORD = regex.compile(r"(?:[\p{Lu}\p{Ll}\p{Lo}]\p{M}*){4}")
 
 
 @dataclass(frozen=True, eq=False)
 class Assembler:
+    """Makes a dataset of any sample of one file's rows."""
+
     name: str
     spec: DataSpec
     base: Path
     segmenter: Segmenter
-    table: Features | None  # from a file
+    table: FeatureFile | None
     credit: str
 
     def dataset(self, rows: pd.DataFrame, notes: Notes) -> Dataset:
         rows = self.segmented(rows, notes)
         symbols = symbols_of(self.name, rows["segments"])
-        features = self.table
+        features = self.table.for_dataset(symbols, notes) if self.table else None
         if self.spec.features in DERIVED:
             features = derived(self.spec.features, symbols, symbols, notes)
         inventory = tuple(sorted({*symbols, *(features.segments if features else ())}))
@@ -109,7 +112,7 @@ class Assembler:
         uses: dict[str, pd.DataFrame],
         notes: Notes,
     ) -> Features | None:
-        """Checks that every segment has features. Returns those that only test forms need."""
+        """Check that every segment has features, and return those that only test forms need."""
         tested = list(uses.items())[1:]
         new = sorted(
             {s for file, t in tested for s in symbols_of(file, t["segments"])} - {*symbols}
@@ -121,6 +124,8 @@ class Assembler:
         extra = None
         if new and self.spec.features in DERIVED:
             extra = derived(self.spec.features, new, symbols, notes)
+        elif self.table and (unknown := set(new) - set(features.segments)):
+            extra = self.table.only(unknown)
         known = features.segments + (extra.segments if extra else ())
         require(self.spec.features, known, [*symbols, *new], uses)
         return extra

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from wuglab.corpora.limits import check_alphabet
 from wuglab.corpora.notes import Notes, listed
 from wuglab.corpora.phonology import phonetics
 from wuglab.corpora.phonology.feature_file import read_feature_file
@@ -17,15 +18,21 @@ DERIVED = ("panphon", "arpabet")
 
 
 def read_features(path: Path, encoding: str | None = None) -> Features:
-    return read_feature_file(path, encoding, Notes())
+    """Return every row of a feature table."""
+    file = read_feature_file(path, encoding, Notes())
+    check_alphabet(str(path), len(file.sound.segments))
+    return file.only([*file.sound.segments, *file.faults])
 
 
 def features_for(name: str, base: Path, segments: Sequence[str]) -> Features:
-    """A file's whole table, or what "panphon" or "arpabet" says of the segments.
+    """Return a file's table, or what "panphon" or "arpabet" says of the segments.
 
     Raises InputError if any of them has no features. With none, "arpabet" is the whole table.
     """
-    if name not in DERIVED:
+    if name not in DERIVED and segments:
+        file = read_feature_file(resolve(name, base), None, Notes())
+        features = file.for_dataset(segments, Notes())
+    elif name not in DERIVED:
         features = read_features(resolve(name, base))
     elif segments:
         features = derived(name, segments, segments, Notes())
@@ -38,7 +45,7 @@ def features_for(name: str, base: Path, segments: Sequence[str]) -> Features:
 
 
 def derived(name: str, segments: Sequence[str], trained: Sequence[str], notes: Notes) -> Features:
-    """For those of the segments that have any. The features are named as for the trained ones."""
+    """Return what "panphon" or "arpabet" knows of the segments, with the trained ones' names."""
     if name == "panphon":
         return phonetics.panphon(segments, notes)
     return phonetics.arpabet(segments, stress=any(s[-1] in "012" for s in trained))
@@ -47,7 +54,7 @@ def derived(name: str, segments: Sequence[str], trained: Sequence[str], notes: N
 def require(
     name: str, known: Sequence[str], needed: Iterable[str], uses: Mapping[str, pd.DataFrame]
 ) -> None:
-    """Reports all that are not known, with examples from files of `form` and `segments`."""
+    """Raise InputError for all the needed segments that are not known, with forms that use them."""
     missing = sorted(set(needed) - set(known))
     if not missing:
         return
@@ -64,7 +71,7 @@ def require(
 
 
 def indistinguishable(features: Features) -> list[list[str]]:
-    """The groups of segments that have the same values."""
+    """Return the groups of segments that have the same values."""
     groups: dict[bytes, list[str]] = {}
     for segment, values in zip(features.segments, features.values, strict=True):
         groups.setdefault(values.tobytes(), []).append(segment)

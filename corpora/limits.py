@@ -43,7 +43,7 @@ def check_table_size(name: str, rows: int, columns: int) -> None:
 
 
 def check_form_lengths(name: str, forms: pd.Series, lengths: pd.Series, unit: str) -> None:
-    """The forms are indexed by line. Characters are counted first, as that is quick."""
+    """Refuse the first form that has too many of the unit. The forms are indexed by line."""
     too_long = (lengths > _FORM_LENGTH[unit]).to_numpy()
     if too_long.any():
         length = int(lengths[too_long].iloc[0])

@@ -9,16 +9,16 @@ from wuglab.corpora.assembly import Assembler
 from wuglab.corpora.features import DERIVED
 from wuglab.corpora.lexicon.cleaning import clean
 from wuglab.corpora.lexicon.frequencies import with_frequencies
-from wuglab.corpora.lexicon.layouts import FileLayout, read_rows
 from wuglab.corpora.lexicon.parts_of_speech import select_pos
+from wuglab.corpora.lexicon.rows import FileLayout, read_rows
 from wuglab.corpora.named.names import locate
 from wuglab.corpora.notes import Notes
 from wuglab.corpora.phonology.feature_file import read_feature_file
+from wuglab.corpora.phonology.feature_rows import FeatureFile
 from wuglab.corpora.spec import DataSpec
-from wuglab.corpora.symbols.segmentation import choose_segmenter
+from wuglab.corpora.symbols.segmentation import Notation, choose_segmenter
 from wuglab.corpora.text import resolve
 from wuglab.errors import Problems
-from wuglab.forms import Features
 
 __all__ = ["FileLayout", "WholeFile", "read_whole_file"]
 
@@ -37,14 +37,15 @@ class WholeFile:
     other role that the file fills. An empty lemma or cell is "".
     """
 
-    spaced: bool
-    feature_table: Features | None
+    notation: Notation
+    feature_table: FeatureFile | None
     credit: str
 
     def assembler(self, rows: pd.DataFrame, notes: Notes) -> Assembler:
         """Choose how these rows are split into symbols, and return what makes datasets of them."""
         spec, table = self.spec, self.feature_table
-        segmenter = choose_segmenter(rows["text"], self.spaced, table, spec, self.base, notes)
+        segments = table.segments if table else ()
+        segmenter = choose_segmenter(rows["text"], self.notation, segments, spec, self.base, notes)
         return Assembler(self.layout.name, spec, self.base, segmenter, table, self.credit)
 
 
@@ -53,16 +54,14 @@ def read_whole_file(spec: DataSpec, base: Path, notes: Notes) -> WholeFile:
     problems, table = Problems(), None
     spec, path, credit = locate(spec, base, notes)
     with problems.gathered():
-        # A named set is in UTF-8, whatever the user's files beside it are in.
-        own = spec.model_copy(update={"encoding": None}) if credit else spec
-        rows, layout = read_rows(path, own, notes)
+        rows, layout = read_rows(path, spec, notes, named=bool(credit))
         rows = select_pos(layout.name, rows, spec.pos, notes)
-        rows, spaced = clean(rows, layout, spec, notes)
-        rows = with_frequencies(rows, layout.format, spec, base, notes)
+        rows, notation = clean(rows, layout, spec, notes)
+        rows = with_frequencies(rows, layout.conventions.counts_add_up, spec, base, notes)
     if spec.features and spec.features not in DERIVED:
         with problems.gathered():
             table = read_feature_file(
                 resolve(spec.features, base), spec.encoding_of("features"), notes
             )
     problems.check()
-    return WholeFile(spec, base, layout, rows, spaced, table, credit or layout.credit)
+    return WholeFile(spec, base, layout, rows, notation, table, credit or layout.credit)

@@ -4,23 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
 import pyarrow as pa
 
-from wuglab.corpora.assembly import Assembler
 from wuglab.corpora.dataset import Dataset
-from wuglab.corpora.features import DERIVED
-from wuglab.corpora.lexicon.cleaning import clean, without_repeats
-from wuglab.corpora.lexicon.frequencies import with_frequencies
-from wuglab.corpora.lexicon.layouts import FileLayout, read_rows
-from wuglab.corpora.lexicon.selection import Sampler, select_cells, select_pos
-from wuglab.corpora.named.names import locate
+from wuglab.corpora.lexicon.cleaning import without_repeats
+from wuglab.corpora.lexicon.selection import Sampler, select_cells
 from wuglab.corpora.notes import Notes
-from wuglab.corpora.phonology.feature_file import read_feature_file
+from wuglab.corpora.reading import FileLayout, read_whole_file
 from wuglab.corpora.spec import DataSpec
-from wuglab.corpora.symbols.segmentation import choose_segmenter
-from wuglab.corpora.text import resolve
-from wuglab.errors import Problems
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,14 +29,11 @@ class Source:
 
 def open_source(spec: DataSpec, base: Path, annotated: bool = False) -> Source:
     """Reads and checks every file. `spec.path` is a dataset's name, or a path from `base`."""
-    notes, problems, table = Notes(), Problems(), None
-    spec, path, credit = locate(spec, base, notes)
-    with problems.gathered():
-        rows, layout, spaced = _read(path, spec, base, notes, named=bool(credit))
-    if spec.features and spec.features not in DERIVED:
-        with problems.gathered():
-            table = read_feature_file(resolve(spec.features, base), spec.encoding, notes)
-    problems.check()
+    notes = Notes()
+    file = read_whole_file(spec, base, notes)
+    spec, layout = file.spec, file.layout
+    rows = select_cells(layout.name, file.rows, spec.cells, notes)
+    rows = without_repeats(layout.name, rows, "text", notes)
 
     if spec.lemmas is not None:
         sampler = Sampler.of(layout.name, rows, spec, spec.lemmas)
@@ -53,8 +41,7 @@ def open_source(spec: DataSpec, base: Path, annotated: bool = False) -> Source:
         notes.add(f"lexemes: {spec.lemmas:,} of {rows['lemma'].nunique():,} chosen {how}.")
         lemmas = sampler.lexemes.index if spec.redraw else sampler.draw(spec.sample_seed)
         rows = rows[rows["lemma"].isin(lemmas)]
-    segmenter = choose_segmenter(rows["text"], spaced, table, spec, base, notes)
-    assembler = Assembler(layout.name, spec, base, segmenter, table, credit or layout.credit)
+    assembler = file.assembler(rows, notes)
     whole = assembler.dataset(rows, notes)  # if redrawn, this checks all that any seed may draw
     pa.default_memory_pool().release_unused()  # Arrow would keep it from the forms' tuples
     if not spec.redraw:
@@ -62,20 +49,6 @@ def open_source(spec: DataSpec, base: Path, annotated: bool = False) -> Source:
 
     def draw(seed: int) -> Dataset:
         chosen = rows["lemma"].isin(sampler.draw(spec.sample_seed, seed))
-        return assembler.dataset(rows[chosen], Notes())
+        return assembler.dataset(rows[chosen], Notes(choices=list(notes.choices)))
 
     return Source(spec, layout, notes.lines, notes.counts, draw)
-
-
-def _read(
-    path: Path, spec: DataSpec, base: Path, notes: Notes, named: bool
-) -> tuple[pd.DataFrame, FileLayout, bool]:
-    # A named set is in UTF-8, whatever the user's files beside it are in.
-    rows, layout = read_rows(
-        path, spec.model_copy(update={"encoding": None}) if named else spec, notes
-    )
-    rows = select_pos(layout.name, rows, spec.pos, notes)
-    rows, spaced = clean(rows, layout, spec, notes)
-    rows = with_frequencies(rows, layout.format, spec, base, notes)
-    rows = select_cells(layout.name, rows, spec.cells, notes)
-    return without_repeats(layout.name, rows, "text", notes), layout, spaced

@@ -11,11 +11,20 @@ from wuglab.validated import unknown
 Column = Text | Annotated[int, Field(ge=1)]
 """A header, or a position counted from 1."""
 
+FormatName = Literal[
+    "long", "wide", "list", "unimorph", "sigmorphon", "paralex", "wikipron", "cmudict", "celex",
+    "cldf", "lingpy", "conllu", "lexique", "mgl",
+]  # fmt: skip
 NoColumn = Literal[False]
 Rows = dict[str, Text | int | Annotated[list[Text | int], Field(min_length=1)]]
 """For some columns, the value or the values that a row must have."""
 
-_FILES = ["path", "frequencies", "profile", "features", "ratings", "tests", "places", "projections"]
+FILE_SETTINGS = [
+    "path", "frequencies", "profile", "features", "ratings", "tests", "places", "projections",
+    "trigram_limits", "lemma_labels",
+]  # fmt: skip
+"""The settings that name a file."""
+
 _ITEM_ROLES = ["form", "segments", "category", "lemma", "cell"]
 _ROLES = {
     "columns": ["form", "segments", "lemma", "cell", "pos", "frequency", *ANNOTATIONS],
@@ -27,9 +36,7 @@ _ROLES = {
 class DataSpec(SampleSpec):
     path: Text = Field(description="A file, a Paralex package, or a bundled or fetched dataset")
 
-    format: Literal["long", "wide", "unimorph", "sigmorphon", "list"] | None = Field(
-        None, description="The file's layout; recognised if unset"
-    )
+    format: FormatName | None = Field(None, description="The file's format; recognised if unset")
     encoding: Text | dict[str, Text] | None = Field(
         None, description='The encoding of all files, or of each, as in { ratings = "latin1" }'
     )
@@ -57,6 +64,9 @@ class DataSpec(SampleSpec):
     )
     periphrases: Literal["skip", "keep"] | None = Field(
         None, description="Forms of several words; if unset, skipped unless over 80% are such"
+    )
+    repeats: Literal["merge", "count"] = Field(
+        "merge", description="Repeated rows are kept once, or counted as the form's frequency"
     )
 
     where: Rows = Field(
@@ -93,8 +103,8 @@ class DataSpec(SampleSpec):
     def _known_encoding(cls, encoding: Any) -> Any:
         by_file = encoding if isinstance(encoding, dict) else {"path": encoding or "utf-8"}
         for setting, label in by_file.items():
-            if setting not in cls.model_fields:
-                raise ValueError(unknown("file", setting, _FILES))
+            if setting not in FILE_SETTINGS:
+                raise ValueError(unknown("file", setting, FILE_SETTINGS))
             if webencodings.lookup(label) is None:
                 raise ValueError('use a name such as "windows-1252", "latin1" or "macintosh"')
         return encoding

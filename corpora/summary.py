@@ -13,9 +13,9 @@ _PARADIGMS, _CELLS = 3, 8
 
 
 def summarise(source: Source) -> dict[str, Any]:
-    """As JSON holds it. Of a source that is redrawn, the sample is that of seed 1."""
+    """Describe a dataset in values that JSON can hold. A redrawn sample is that of seed 1."""
     dataset = source.draw(1)
-    entries, features = dataset.entries, dataset.features
+    entries, features, responses = dataset.entries, dataset.features, dataset.responses
     forms = entries["segments"].drop_duplicates()
     counts = dict(sorted(count_forms(forms).items()))
     lengths = lengths_of(forms)
@@ -40,16 +40,18 @@ def summarise(source: Source) -> dict[str, Any]:
         "tiers": [tier.name for tier in dataset.tiers],
         "places": list(dataset.places),
         "ratings": 0 if dataset.ratings is None else len(dataset.ratings),
+        "participants": 0 if responses is None else responses["participant"].nunique(),
         "tests": 0 if dataset.tests is None else len(dataset.tests),
         "sample": _sample(entries),
         "counts": source.counts,
         "notes": source.notes,
+        "choices": list(dataset.choices),
         "credit": dataset.credit,
     }
 
 
 def _sample(entries: pd.DataFrame) -> list[dict[str, Any]]:
-    """A few paradigms, or else forms, from all over the alphabet."""
+    """Return a few paradigms, or else forms, from all over the alphabet."""
     lemmas = entries["lemma"].dropna().unique()
     if len(lemmas):
         chosen = entries[entries["lemma"].isin(lemmas[:: -(-len(lemmas) // _PARADIGMS)])]

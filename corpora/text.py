@@ -39,7 +39,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    """A file's text, with plain line ends. A byte-order mark wins over `encoding`."""
+    """Return a file's text, with plain line ends. A byte-order mark wins over `encoding`."""
     return decode(read_bytes(path), str(path), encoding)
 
 
@@ -51,7 +51,8 @@ def decode(content: bytes, name: str, encoding: str | None) -> str:
         raise InputError(
             f"{name}, line {line}: the byte 0x{error.object[error.start]:02X} is not valid in the "
             f"encoding {encoding or error.encoding.upper()}. Save the file as UTF-8, or for a "
-            'dataset name its encoding, such as encoding = "windows-1252".'
+            'dataset name its encoding, such as encoding = "windows-1252", or for one of its '
+            'files, encoding = { ratings = "windows-1252" }.'
         ) from None
     if "\0" in text:
         raise InputError(

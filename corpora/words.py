@@ -7,9 +7,9 @@ import pandas as pd
 from wuglab.corpora.items.columns import item_columns
 from wuglab.corpora.notes import Notes
 from wuglab.corpora.symbols.segmenter import Segmenter
+from wuglab.corpora.tables.framing import read_table
 from wuglab.corpora.tables.notation import with_spaces, without_brackets
 from wuglab.corpora.tables.roles import LEXICON
-from wuglab.corpora.tables.table import read_table
 from wuglab.errors import InputError
 
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from wuglab.corpora.formats import sigmorphon, unimorph
 from wuglab.corpora.formats.tagged import tagged_columns
 from wuglab.corpora.formats.transcriptions import named_transcriptions
 from wuglab.corpora.symbols.segmenter import Segmenter
@@ -57,7 +58,7 @@ def _tagged(table: HeadedTable) -> dict[str, int]:
         return {}
     if len(words) == 2:
         return {"lemma": words[0], "cell": tags[0]}
-    return tagged_columns(table, "unimorph" if tags[0] > words[1] else "sigmorphon")
+    return tagged_columns(table, unimorph.ORDER if tags[0] > words[1] else sigmorphon.ORDER)
 
 
 def _transcription(

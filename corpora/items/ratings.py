@@ -11,9 +11,10 @@ from wuglab.corpora.lexicon.frequencies import add_up
 from wuglab.corpora.notes import Notes, refuse
 from wuglab.corpora.spec import DataSpec
 from wuglab.corpora.symbols.segmenter import Segmenter
+from wuglab.corpora.tables.framing import read_table
 from wuglab.corpora.tables.numerals import MISSING
 from wuglab.corpora.tables.roles import RATINGS, with_chosen
-from wuglab.corpora.tables.table import HeadedTable, read_table
+from wuglab.corpora.tables.table import HeadedTable
 from wuglab.errors import InputError
 
 

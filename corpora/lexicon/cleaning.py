@@ -2,61 +2,73 @@
 
 import pandas as pd
 
-from wuglab.corpora.lexicon.layouts import FileLayout
+from wuglab.corpora.lexicon.rows import FileLayout
 from wuglab.corpora.lexicon.variants import split_variants
 from wuglab.corpora.limits import check_form_lengths
-from wuglab.corpora.notes import Notes, refuse
+from wuglab.corpora.notes import Notes, listed, quoted, refuse
 from wuglab.corpora.spec import ANNOTATIONS, DataSpec
 from wuglab.corpora.symbols.scripts import letters
-from wuglab.corpora.symbols.segmenter import tidy
+from wuglab.corpora.symbols.segmentation import Notation, boundaries_in
 from wuglab.corpora.tables.contents import DEFECTIVE, look_spaced
-from wuglab.corpora.tables.roles import key
+from wuglab.corpora.tables.notation import with_spaces, without_brackets
+from wuglab.corpora.tables.numerals import SPREADSHEET_ERRORS
+from wuglab.corpora.tables.roles import LEXICON
+from wuglab.corpora.text import tidy
 from wuglab.errors import InputError
 
-_SPREADSHEET_ERRORS = ["#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"]
 _SPREADSHEET_DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2} 00:00:00"
 _DAMAGED = "[\x01-\x1f\x7f-\x9f\ufffd]"
 
 
 def clean(
     rows: pd.DataFrame, layout: FileLayout, spec: DataSpec, notes: Notes
-) -> tuple[pd.DataFrame, bool]:
-    """The rows with one form each, and whether spaces separate its symbols.
+) -> tuple[pd.DataFrame, Notation]:
+    """Return the rows with one form each, and what their notation turned out to be.
 
     `text` is what will be split into symbols: the file's segments if it has them, else the form.
     """
-    paradigms = "lemma" in rows or "cell" in rows
+    conventions = layout.conventions
     rows = _without_defective(_with_text(rows, notes), spec, notes)
     if rows.empty:
         raise InputError(f"{layout.name}: the column of forms is empty.")
     _refuse_damage(layout.name, rows)
-    spaced = _is_spaced(rows, layout, spec)
-    if paradigms:
+    brackets = separator = ""
+    if not spec.profile and conventions.boundaries != ():
+        rows, brackets, separator = _plain(rows, spec, notes)
+    spaced = bool(separator) or _is_spaced(rows, layout, spec)
+    if "lemma" in rows or "cell" in rows:
         _check_lemmas(layout.name, rows, notes)
-        if spec.variants == "split":
+        if spec.variants == "split" and conventions.variants:
             rows = split_variants(rows, spaced, notes)
-        if layout.format in ("unimorph", "sigmorphon"):
+        if conventions.footnotes:
             rows = _without_footnotes(rows, notes)
     if not spaced:
         rows = _periphrases(rows, spec, notes)
     if rows.empty:
         raise InputError(f"{layout.name}: no form is left.", *notes.lines)
-    return rows, spaced
+    # The user's positions of stems count the boundaries as symbols.
+    counted = bool({"stem_start", "stem_end"} & set(rows))
+    boundaries = () if counted else boundaries_in(rows["text"], spaced, conventions.boundaries)
+    return rows, Notation(spaced, (*brackets, *separator), boundaries)
 
 
 def without_repeats(name: str, rows: pd.DataFrame, by: str, notes: Notes) -> pd.DataFrame:
-    """One row for each value of `by` in each cell of each lexeme."""
+    """Keep one row for each value of `by` in each cell of each lexeme."""
     identity = [column for column in ("lemma", "cell", by) if column in rows]
     repeated = rows.duplicated(identity, keep=False)
     if not repeated.any():
         return rows
     twins = rows[repeated].assign(line=lambda twins: twins.index).sort_values(["form", "line"])
     groups = twins.groupby(identity, dropna=False, sort=False)
-    for column in (column for column in ANNOTATIONS if column in rows):
+    for column in (column for column in ANNOTATIONS if column in rows and column in LEXICON):
         clashing = twins["form"][groups[column].transform("nunique") > 1]
         refuse(name, clashing, f"is listed again with another value of {column}. Keep one.")
     later = twins["form"][twins.duplicated(identity)].sort_index()
-    notes.count("repeated rows", later, "merged")
+    tokens = by == "text" and not {"frequency", "cell", "segments"} & set(rows)
+    advice = 'Their counts are dropped: to keep them, set repeats = "count".' if tokens else ""
+    notes.count("repeated rows", later, "merged", advice)
+    if tokens:
+        notes.chose(f"{len(later):,} repeated rows were merged, and not counted as frequencies.")
     return pd.concat([rows[~repeated], groups.first().reset_index().set_index("line")])
 
 
@@ -92,7 +104,7 @@ def _refuse_damage(name: str, rows: pd.DataFrame) -> None:
     check_form_lengths(name, text, text.str.len(), "characters")
     refuse(
         name,
-        text[text.isin(_SPREADSHEET_ERRORS) | text.str.fullmatch(_SPREADSHEET_DATE)],
+        text[text.isin(SPREADSHEET_ERRORS) | text.str.fullmatch(_SPREADSHEET_DATE)],
         "is a spreadsheet's error, or a date. Format the column as text, and enter the form again.",
     )
     refuse(
@@ -102,14 +114,34 @@ def _refuse_damage(name: str, rows: pd.DataFrame) -> None:
     )
 
 
+def _plain(rows: pd.DataFrame, spec: DataSpec, notes: Notes) -> tuple[pd.DataFrame, str, str]:
+    """Return the rows without brackets and with spaces for dots, and the characters removed."""
+    text, brackets = without_brackets(rows["text"])
+    if brackets:
+        notes.chose(f"The marks round the transcriptions, {listed(brackets)}, were removed.")
+    spaced, separator = with_spaces(text)
+    if spec.segmentation not in (None, "spaces") or spec.replace.get(separator):
+        separator = ""
+    if separator:
+        example = quoted(text[text != spaced].min())
+        notes.chose(f"{separator!r} was taken to separate symbols, as in {example}.")
+        text = spaced
+    if brackets or separator:
+        rows = rows.assign(form=rows["form"].where(rows["form"] != rows["text"], text), text=text)
+    return rows, brackets, separator
+
+
 def _is_spaced(rows: pd.DataFrame, layout: FileLayout, spec: DataSpec) -> bool:
     if spec.segmentation or spec.profile:
         return spec.segmentation == "spaces"
-    if "segments" in rows:
-        share = rows["text"].str.contains(" ", regex=False).mean()
-        # An older Paralex table leaves phon_form unspaced, but for its periphrases.
-        return bool(share > (0.2 if key(layout.columns["segments"][0]) == "phonform" else 0))
-    return look_spaced(rows["text"])
+    if layout.conventions.spaced is not None:
+        return layout.conventions.spaced
+    if "segments" not in rows or layout.conventions.transcribed:
+        return look_spaced(rows["text"])
+    # A few spaces among long words are those of periphrases.
+    has_space = rows["text"].str.contains(" ", regex=False)
+    short = rows["text"][~has_space].str.len().mean() < 3
+    return bool(has_space.mean() >= 0.2 or (has_space.any() and short))
 
 
 def _check_lemmas(name: str, rows: pd.DataFrame, notes: Notes) -> None:
@@ -125,7 +157,7 @@ def _check_lemmas(name: str, rows: pd.DataFrame, notes: Notes) -> None:
 
 
 def _without_footnotes(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
-    """Forms taken from Wiktionary keep its footnote marks. Digits that are common write tones."""
+    """Remove the footnote digits of forms from Wiktionary. Digits that are common write tones."""
     marked = rows["text"].str.contains("^[^0-9]+[0-9]$") & ~rows["lemma"].str.contains("[0-9]")
     if not 0 < marked.mean() < 0.05:
         return rows

@@ -1,13 +1,16 @@
 """The cache of fetched datasets."""
 
-import logging
 import os
 from hashlib import sha256
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
+import platformdirs
+
+from wuglab.corpora.limits import check_file_size
 from wuglab.corpora.named.origin import File, Origin
 from wuglab.corpora.named.origins import BASE_URL, PUBLISHED, origin_of
+from wuglab.corpora.named.unimorph import whole_language
 from wuglab.corpora.text import read_bytes
 from wuglab.errors import InputError
 from wuglab.validated import unknown
@@ -18,9 +21,7 @@ _TIMEOUT_SECONDS = 20
 def cache_folder() -> Path:
     if folder := os.environ.get("WUGLAB_CACHE"):
         return Path(folder).expanduser().absolute()
-    import pooch
-
-    return Path(pooch.os_cache("wuglab"))
+    return platformdirs.user_cache_path("wuglab")
 
 
 def is_fetched(origin: Origin) -> bool:
@@ -34,7 +35,7 @@ def fetched_languages() -> list[str]:
 
 
 def fetch(name: str, base_url: str | None = None) -> Origin:
-    """Downloads what the cache lacks."""
+    """Download what the cache lacks of a published dataset."""
     origin = origin_of(name)
     if origin is None:
         hint = f" For UniMorph, write unimorph-{name}." if origin_of(f"unimorph-{name}") else ""
@@ -55,7 +56,7 @@ def fetch(name: str, base_url: str | None = None) -> Origin:
 
 
 def prepared(name: str, origin: Origin) -> Path:
-    """The cache, with the dataset checked and ready, however its files came there."""
+    """Check a dataset's files, however they came into the cache, and return the cache's folder."""
     folder = cache_folder()
     if not is_fetched(origin):
         raise InputError(f"{name} has not been downloaded. Run: wuglab data fetch {name}")
@@ -76,7 +77,9 @@ def _save(target: Path, content: bytes) -> None:
         Path(partial.name).chmod(0o644)
         Path(partial.name).replace(target)
     except OSError as error:
-        raise InputError(f"{target} cannot be written: {error.strerror}.") from None
+        raise InputError(
+            f"{target} cannot be written: {error.strerror}. Set WUGLAB_CACHE."
+        ) from None
 
 
 def _is_sound(file: File) -> bool:
@@ -87,31 +90,38 @@ def _is_sound(file: File) -> bool:
 
 
 def _download(file: File, base_url: str) -> str | None:
-    """Returns why it failed, if it did. A failure leaves nothing under the file's name."""
-    import pooch
+    """Return why the download failed, if it did. A failure leaves nothing in the cache."""
+    url = f"{base_url}/{file.remote}"
+    try:
+        if file.sha256 is None:  # only UniMorph's files are unpinned
+            content = whole_language(Path(file.local).name, lambda ending: _get(url + ending))
+        else:
+            content = _get(url)
+        if content is None:
+            return "there is no such file, whole, packed or in parts. Check the name"
+        if file.sha256 not in (None, sha256(content).hexdigest()):
+            name = Path(file.local).name
+            return f"{name} has the wrong checksum. To use a newer version, give its own path"
+        _save(cache_folder() / file.local, content)
+    except InputError as error:
+        return str(error).removesuffix(".")
+    return None
+
+
+def _get(url: str) -> bytes | None:
+    """Return what the server sends, or None if it has no such file."""
     import requests
 
-    pooch.get_logger().setLevel(logging.WARNING)
-    target = cache_folder() / file.local
-    downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
+    content = bytearray()
     try:
-        pooch.retrieve(
-            f"{base_url}/{file.remote}", file.sha256, target.name, target.parent, None, downloader
-        )
-    except requests.HTTPError as error:
-        status = getattr(error.response, "status_code", None)
-        if status == 404 and file.sha256 is None:
-            return "there is no such file. Check the code; a large language may be split or packed"
-        return f"the server answered {status}"
+        with requests.get(url, timeout=_TIMEOUT_SECONDS, stream=True) as response:
+            if response.status_code == 404:
+                return None
+            if not response.ok:
+                raise InputError(f"the server answered {response.status_code}")
+            for chunk in response.iter_content(1 << 20):
+                content += chunk
+                check_file_size(url, len(content))
     except requests.RequestException:
-        return f"{base_url} did not answer, or broke off"
-    except OSError as error:
-        return f"{target.parent} cannot be written ({error.strerror or error}). Set WUGLAB_CACHE"
-    except ValueError:
-        return f"{target.name} has the wrong checksum. To use a newer version, give its own path"
-    with target.open("rb") as content:
-        start = content.read(4096)
-    if file.sha256 is None and b"\t" not in start:
-        target.unlink()
-        return "the server sent something other than a table, perhaps a login page"
-    return None
+        raise InputError(f"{url} did not answer, or broke off") from None
+    return bytes(content)

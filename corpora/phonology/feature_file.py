@@ -1,28 +1,30 @@
-"""Feature tables in the notations of the UCLA learner, Paralex and Qumin."""
+"""Feature tables in the notations of the UCLA learner, Paralex, Qumin and PHOIBLE."""
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from wuglab.corpora.limits import check_alphabet
-from wuglab.corpora.notes import Notes, listed, quoted, refuse
+from wuglab.corpora.notes import Notes, listed, quoted
+from wuglab.corpora.phonology.feature_rows import FeatureFile
 from wuglab.corpora.phonology.ucla import BOUNDARY, SIGNS
-from wuglab.corpora.tables.header import Top
+from wuglab.corpora.tables.files import TableFile
+from wuglab.corpora.tables.header import FirstRows
 from wuglab.corpora.tables.roles import key
-from wuglab.corpora.tables.table import read_grid
-from wuglab.errors import InputError, Problems
+from wuglab.errors import InputError
 from wuglab.forms import Features
 
 _NUMBERS = {"1": 1, "+1": 1, "1.0": 1, "-1": -1, "−1": -1, "-1.0": -1, "0": 0, "0.0": 0}
 _VALUES = SIGNS | _NUMBERS | {"": 0, "NA": 0}
 _SEGMENT = ("soundid", "seg", "segment", "segments", "symbol", "phoneme", "ipa", "sound")
 _QUMIN = "seg"
+_CONTOUR = "[-+−0](?:, ?[-+−0])+"  # PHOIBLE's values of a segment's phases, such as +,-
 
 
-def read_feature_file(path: Path, encoding: str | None, notes: Notes) -> Features:
-    grid = read_grid(path, lambda top: _header_line(top) is not None, notes, encoding)
-    line = _header_line(Top(grid))
+def read_feature_file(path: Path, encoding: str | None, notes: Notes) -> FeatureFile:
+    """Read a table. A fault in one segment's row is kept until that row is needed."""
+    grid = TableFile(path, encoding).grid(lambda top: _header_line(top) is not None, notes)
+    line = _header_line(FirstRows(grid))
     if line is None:
         raise InputError(
             f"{path} is not a feature table. It needs a header that names the features, then a "
@@ -34,7 +36,8 @@ def read_feature_file(path: Path, encoding: str | None, notes: Notes) -> Feature
     if grid.separator and (widths == grid.widths[line] + 1).all() and header.iloc[0]:
         header = header.shift(1, fill_value="")  # no empty cell above the segments
 
-    shares = cells.isin(list(_VALUES)).mean()
+    contours = cells.apply(lambda column: column.str.fullmatch(_CONTOUR))
+    shares = (cells.isin(list(_VALUES)) | contours).mean()
     labels = [position for position in cells if shares[position] <= 0.5]
     source = _segment_column(path, header, cells, labels)
     qumin = key(header[source]) == _QUMIN
@@ -45,22 +48,39 @@ def read_feature_file(path: Path, encoding: str | None, notes: Notes) -> Feature
     columns = [p for p in cells if p not in labels and (cells[p] != "").any()]
     if not columns:
         raise InputError(f"{path} has no column of feature values: +, - or 0.")
-    _check(path, header[columns], cells[source], cells[columns])
-    if grid.separator and cells[columns].isin(["0"]).any(axis=None) and not qumin:
+    if unnamed := [position for position in columns if not header[position]]:
+        raise InputError(f"{path}: column {unnamed[0] + 1} has values but no name.")
+    segments, text = cells[source], cells[columns]
+    contours = contours.loc[text.index, columns]
+    if contours.any(axis=None):
+        examples = segments[contours.any(axis="columns")]
+        outcome = "read as unspecified where their phases differ"
+        notes.count(f"segments with contours in {path.name}", examples, outcome)
+        text = text.mask(contours, text.map(_shared_value))
+
+    faults = _faults(str(path), header[columns], segments, text)
+    if grid.separator and text.isin(["0"]).any(axis=None) and not qumin:
         short = widths[cells.index] <= max(columns)
         if short.mean() < 0.5:
-            refuse(str(path), cells[source][short], "has fewer values than there are features.")
-
-    values = _decoded(cells[columns], qumin, path.name, notes).set_axis(header[columns], axis=1)
-    values = values.set_axis(cells[source])
-    if np.median(values.columns.str.len()) < 2.5 < np.median(values.index.str.len()) - 1:
+            faults += _each(str(path), segments[short], "has fewer values than there are features.")
+    sound = ~segments.isin(segments[[line for line, _ in faults]])
+    values = _decoded(text[sound], qumin, path.name, notes).set_axis(header[columns], axis=1)
+    values = values.set_axis(segments[sound])
+    if np.median(values.columns.str.len()) < 2.5 < np.median(segments.str.len()) - 1 and (
+        len(segments) <= 200
+    ):
+        if faults:
+            raise InputError(*(fault for _, fault in faults[:10]))
         notes.add(f"{path.name}: read with a segment a column and a feature a row.")
         values = values.T
-    return _features(path, values)
+    by_segment: dict[str, list[str]] = {}
+    for number, fault in faults:
+        by_segment.setdefault(segments[number], []).append(fault)
+    return _checked(path, values, by_segment)
 
 
-def _header_line(top: Top) -> int | None:
-    """The last line before the values, or the first of Qumin's two."""
+def _header_line(top: FirstRows) -> int | None:
+    """Return the last line before the values, or the first of Qumin's two."""
     above: list[int] = []
     for line, row in top.rows.items():
         values = sum(cell in _VALUES for cell in row if cell)
@@ -81,20 +101,26 @@ def _segment_column(path: Path, header: pd.Series, cells: pd.DataFrame, labels: 
     return candidates[0]
 
 
-def _check(path: Path, names: pd.Series, segments: pd.Series, values: pd.DataFrame) -> None:
-    name, problems = str(path), Problems()
-    check_alphabet(name, len(segments))
-    with problems.gathered():
-        faulty = segments[(segments == "") | segments.str.contains("[\x01- ]")]
-        refuse(name, faulty, "is not a segment, which is one symbol without spaces.")
-    for position, feature in names.items():
-        with problems.gathered():
-            if not feature:
-                raise InputError(f"{name}: column {position + 1} has values but no name.")
-            column = values[position]
-            fault = f"is not a value of {feature}. Write +, - or 0."
-            refuse(name, column[~column.isin(list(_VALUES))], fault)
-    problems.check()
+def _shared_value(contour: str) -> str:
+    phases = set(contour.replace(" ", "").split(","))
+    return phases.pop() if len(phases) == 1 else "0"
+
+
+def _faults(
+    name: str, features: pd.Series, segments: pd.Series, values: pd.DataFrame
+) -> list[tuple[int, str]]:
+    """Return each fault with its line."""
+    faulty = segments[(segments == "") | segments.str.contains("[\x01- ]")]
+    faults = _each(name, faulty, "is not a segment, which is one symbol without spaces.")
+    for position, feature in features.items():
+        wrong = values[position][~values[position].isin(list(_VALUES))]
+        faults += _each(name, wrong, f"is not a value of {feature}. Write +, - or 0.")
+    return faults
+
+
+def _each(name: str, values: pd.Series, fault: str) -> list[tuple[int, str]]:
+    lines = zip(values.index.tolist(), values.tolist(), strict=True)
+    return [(line, f"{name}, line {line}: {quoted(value)} {fault}") for line, value in lines]
 
 
 def _decoded(cells: pd.DataFrame, qumin: bool, file: str, notes: Notes) -> pd.DataFrame:
@@ -108,19 +134,18 @@ def _decoded(cells: pd.DataFrame, qumin: bool, file: str, notes: Notes) -> pd.Da
     return values
 
 
-def _features(path: Path, values: pd.DataFrame) -> Features:
-    distinct = values[
-        ~values.reset_index(names="\0", allow_duplicates=True).duplicated().to_numpy()
-    ]
+def _checked(path: Path, values: pd.DataFrame, faults: dict[str, list[str]]) -> FeatureFile:
     problems = [
-        f"{path}: the {what} {quoted(name)} is listed twice. Keep one."
-        for what, names in (("segment", distinct.index), ("feature", distinct.columns))
-        for name in names[names.duplicated()]
+        f"{path}: the feature {quoted(name)} is listed twice. Keep one."
+        for name in values.columns[values.columns.duplicated()]
     ]
     if BOUNDARY in values:
         problems.append(f"{path}: remove the feature {BOUNDARY}, which is supplied for you.")
     if problems:
         raise InputError(*problems)
-    segments = sorted(distinct.index)
+    distinct = values[~values.reset_index(names="\0").duplicated().to_numpy()]
+    for segment in distinct.index[distinct.index.duplicated()]:
+        faults[segment] = [f"{path}: the segment {quoted(segment)} is listed twice. Keep one."]
+    segments = sorted(set(distinct.index) - faults.keys())
     table = np.ascontiguousarray(distinct.loc[segments].to_numpy(), dtype=np.int8)
-    return Features(tuple(segments), tuple(distinct.columns), table)
+    return FeatureFile(path.name, Features(tuple(segments), tuple(distinct.columns), table), faults)

@@ -23,7 +23,7 @@ _PRENASAL = regex.compile("^[ᵐᶬⁿᶯᶮᵑᶰ]")
 
 
 def arpabet(segments: Sequence[str], stress: bool) -> Features:
-    """Of those that it knows. With `stress`, the digits of vowels are two more features."""
+    """Return the features of the known segments. With `stress`, vowels' digits add two more."""
     table = arpabet_table()
     rows = {}
     for segment in segments:
@@ -37,11 +37,11 @@ def arpabet(segments: Sequence[str], stress: bool) -> Features:
 
 @cache
 def arpabet_table() -> Features:
-    return read_feature_file(BUNDLE / "arpabet.tsv", None, Notes())
+    return read_feature_file(BUNDLE / "arpabet.tsv", None, Notes()).sound
 
 
 def panphon(segments: Sequence[str], notes: Notes) -> Features:
-    """Of those that it knows, or knows under another spelling."""
+    """Return the features of the segments that panphon knows, under this spelling or another."""
     found = {segment: _ipa_values(segment, notes) for segment in segments}
     return _features({s: values for s, values in found.items() if values}, _panphon().names)
 

@@ -1,4 +1,7 @@
-"""The UCLA learner's files of projections and of trigram limits."""
+"""The UCLA learner's files of projections and of trigram limits.
+
+Projections may also be tabbed, as Gouskova & Gallagher's learner writes them.
+"""
 
 import re
 from collections.abc import Callable
@@ -20,11 +23,17 @@ _TIER = re.compile(
     r"(?:: ?(?P<features>[^:]*?))?(?: ?\bgrams ?: ?(?P<grams>[0-9]{1,3}))?",
     re.IGNORECASE,
 )
+_TABBED = re.compile(
+    r"(?P<name>\S+) (?P<selects>any|[-+−–].*?) (?P<features>\w.*?)(?P<grams>(?: [0-9]{1,3})+)"
+)
+_ALIASES = {"wb": BOUNDARY}
 Item = TypeVar("Item")
 
 
 def read_projections(path: Path, features: Features, encoding: str | None) -> tuple[Tier, ...]:
-    tiers = _parse_lines(path, encoding, lambda line: _tier(line, features))
+    """Return the tiers. The default one, which has every segment, needs no listing."""
+    parsed = _parse_lines(path, encoding, lambda line: _tier(line, features))
+    tiers = [tier for tier in parsed if tier is not None]
     names = [tier.name for tier in tiers]
     if repeated := sorted({name for name in names if names.count(name) > 1}):
         raise InputError(f"{path}: two tiers are called {repeated[0]!r}. Rename one.")
@@ -52,18 +61,22 @@ def _parse_lines(path: Path, encoding: str | None, parse: Callable[[str], Item])
     return list(dict.fromkeys(items))
 
 
-def _tier(line: str, features: Features) -> Tier:
-    match = _TIER.fullmatch(line)
-    if match is None or int(match["grams"] or 3) < 1:
+def _tier(line: str, features: Features) -> Tier | None:
+    match = (":" not in line and _TABBED.fullmatch(line)) or _TIER.fullmatch(line)
+    if match and match["selects"] == "any":
+        return None
+    grams = max(map(int, (match["grams"] or "3").split())) if match else 0
+    if match is None or grams < 1:
         raise InputError(
             f"{line!r} is not a tier. Write it as: Vowel +syllabic : high, back Grams: 3"
         )
-    listed = [_feature(name, features) for name in _items(match["features"] or "")]
+    names = [] if match["features"] == "all" else _items(match["features"] or "")
+    listed = [_feature(name, features) for name in names]
     return Tier(
         name=match["name"],
         selects=_bundle(match["selects"], features),
         features=tuple(dict.fromkeys(listed)) or (*features.names, BOUNDARY),
-        grams=int(match["grams"] or 3),
+        grams=grams,
     )
 
 
@@ -79,9 +92,11 @@ def _items(text: str) -> list[str]:
 
 
 def _feature(name: str, features: Features) -> str:
-    """As the table spells it."""
+    """Return a feature's name as the table spells it."""
     names = [*features.names, BOUNDARY]
     matches = [name] if name in names else [n for n in names if key(n) == key(name)]
+    if not matches and name in _ALIASES:
+        return _ALIASES[name]
     if len(matches) != 1:
         raise InputError(unknown("feature", name, names))
     return matches[0]

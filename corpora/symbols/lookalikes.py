@@ -20,7 +20,7 @@ _SHAPES = str.maketrans(
 
 
 def described(symbol: str, others: Iterable[str] = ()) -> str:
-    """With its code points, and those of any of the others that it could be taken for."""
+    """Name a symbol with its code points, and any of the others that it could be taken for."""
     points = " ".join(f"U+{ord(character):04X}" for character in symbol[:8])
     twins = [o for o in others if o != symbol and _shape(o) == _shape(symbol)]
     likeness = f", which looks like {' and '.join(map(described, twins))}" if twins else ""
@@ -35,7 +35,7 @@ def confusable_pairs(symbols: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def similar_labels(labels: Iterable[str]) -> list[list[str]]:
-    """Groups that differ only in case, width or a final stop, as slips of typing do."""
+    """Return the groups that differ only in case, width or a final stop, as slips of typing do."""
     groups: dict[str, list[str]] = {}
     for label in labels:
         groups.setdefault(normalize("NFKC", label).casefold().rstrip("."), []).append(label)

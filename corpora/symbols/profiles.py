@@ -8,8 +8,8 @@ import pandas as pd
 from wuglab.corpora.notes import Notes, quoted, refuse
 from wuglab.corpora.symbols.lookalikes import described
 from wuglab.corpora.symbols.segmenter import WORD_BREAK, Segmenter
+from wuglab.corpora.tables.framing import read_table
 from wuglab.corpora.tables.roles import key
-from wuglab.corpora.tables.table import read_table
 from wuglab.errors import InputError
 
 _PROFILE = {"grapheme": ("grapheme", "graphemes"), "symbol": ("ipa", "mapping", "segments")}
@@ -17,7 +17,7 @@ _NOT_SYMBOLS = ("frequency", "codepoints", "examples", "comment", "comments", "n
 
 
 def read_profile(path: Path, encoding: str | None, notes: Notes) -> dict[str, str]:
-    """Each grapheme with its symbols. NULL stands for none."""
+    """Return each grapheme with its symbols. In the file, NULL stands for none."""
     table = read_table(path, _PROFILE, notes, encoding)
     roles = table.roles(_PROFILE, {})
     if "grapheme" not in roles:
@@ -27,7 +27,9 @@ def read_profile(path: Path, encoding: str | None, notes: Notes) -> dict[str, st
     if "symbol" not in roles and len(others) > 1:
         raise table.lacks("IPA", None)
     graphemes = table.cells[source]
-    symbols = table.cells[roles.get("symbol", others[0] if others else source)]
+    roles.setdefault("symbol", others[0] if others else source)
+    notes.chose(f"Columns of the profile {path.name}: {table.described(roles)}.")
+    symbols = table.cells[roles["symbol"]]
     pairs = pd.DataFrame({"from": graphemes, "to": symbols.where(symbols != "", graphemes)})
     pairs = pairs[graphemes != ""].drop_duplicates()
     refuse(table.name, pairs["from"][pairs["from"].duplicated()], "has two readings. Keep one.")

@@ -32,12 +32,12 @@ _VOWEL_SIGN = regex.compile(rf"[가-힣]|(?![{_ACCENTS}])\p{{M}}")
 
 
 def letters(text: str) -> list[str]:
-    """A letter with all its marks is one symbol."""
+    """Split text into letters, each with all its marks."""
     return _LETTER.findall(text) if _MARK.search(text) else list(text)
 
 
 def marks(text: str) -> list[str]:
-    """Like `letters`, but vowel points, vowel signs and Hangul's jamo are symbols of their own."""
+    """Split text into letters, with vowel points, vowel signs and jamo as symbols of their own."""
     return list(chain.from_iterable(map(_taken_apart, letters(text))))
 
 
@@ -52,7 +52,7 @@ def _taken_apart(letter: str) -> tuple[str, ...]:
 
 
 def ipa(text: str) -> list[str]:
-    """A segment keeps its diacritics, its length and whatever a tie bar joins to it."""
+    """Split IPA into segments, each with its diacritics, length and what a tie bar joins to it."""
     return _IPA_SEGMENT.findall(text)
 
 
@@ -60,7 +60,7 @@ RULES: dict[str, Callable[[str], list[str]]] = {"letters": letters, "marks": mar
 
 
 def rule_for(characters: str) -> str:
-    """The rule that suits text made of these characters."""
+    """Return the rule that suits text made of these characters."""
     if _VOWEL_SIGN.search(characters):
         return "marks"
     return "ipa" if _IPA_SIGN.search(characters) else "letters"

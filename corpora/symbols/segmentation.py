@@ -2,8 +2,8 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,37 +17,86 @@ from wuglab.corpora.spec import DataSpec
 from wuglab.corpora.symbols.profiles import check_coverage, read_profile
 from wuglab.corpora.symbols.scripts import RULES, rule_for
 from wuglab.corpora.symbols.segmenter import WORD_BREAK, Segmenter, tidy
+from wuglab.corpora.tables.contents import sample_of
 from wuglab.corpora.text import resolve
-from wuglab.forms import Features
 
+WAYS_TO_SPLIT = {
+    "letters": "by letter",
+    "marks": "by letter, with vowel points and signs as symbols of their own",
+    "ipa": "by IPA segment",
+    "spaces": "at spaces",
+    "profile": "by the longest grapheme",
+}
 _CHUNK = 50_000
 _EXAMPLES = 3000
 
 
+@dataclass(frozen=True)
+class Notation:
+    """How a file writes its forms."""
+
+    spaced: bool  # whether spaces separate symbols
+    removed: tuple[str, ...] = ()  # brackets and separators, which new words may have too
+    boundaries: tuple[str, ...] = ()  # the marks between morphemes
+
+
+def boundaries_in(texts: pd.Series, spaced: bool, known: tuple[str, ...] | None) -> tuple[str, ...]:
+    """Return the marks of boundaries in the forms, of those that the format knows if it does.
+
+    A hyphen may be spelling, so in unspaced forms it counts only if half of them have one.
+    """
+    if known is not None:
+        padded = " " + texts + " "
+        return tuple(m for m in known if padded.str.contains(f" {m} ", regex=False).any())
+    sample, found = sample_of(texts), []
+    for mark, share in (("+", 0.1), ("-", 0.1 if spaced else 0.5), ("=", 0.1 if spaced else 0.5)):
+        inside = sample.str.contains(f" [{mark}] " if spaced else rf"[\pL\pM][{mark}]\pL")
+        at_an_edge = sample.str.startswith(mark) | sample.str.endswith(mark)
+        if inside.mean() >= share and 4 * at_an_edge.sum() < inside.sum():
+            found.append(mark)
+    return tuple(found)
+
+
 def choose_segmenter(
-    texts: pd.Series, spaced: bool, table: Features | None, spec: DataSpec, base: Path, notes: Notes
+    texts: pd.Series,
+    notation: Notation,
+    segments: Sequence[str],
+    spec: DataSpec,
+    base: Path,
+    notes: Notes,
 ) -> Segmenter:
+    """Return the segmenter for these forms. `segments` are those of the user's feature table."""
+    own = {tidy(old): tidy(new) for old, new in spec.replace.items()}
+    boundaries = [m for m in notation.boundaries if m not in (*own, *segments) and not spec.profile]
+    if boundaries:
+        keep = ", ".join(f'"{mark}" = "{mark}"' for mark in boundaries)
+        notes.chose(
+            f"Boundary marks were dropped: {listed(boundaries)}. "
+            f"To keep them as symbols, set replace = {{ {keep} }}."
+        )
+    dropped = dict.fromkeys([*notation.removed, *boundaries], "")
     segmenter = Segmenter(
         rule="spaces",
-        replacements={tidy(old): tidy(new) for old, new in sorted(spec.replace.items())},
-        periphrases=not spaced and bool(texts.str.contains(" ", regex=False).any()),
+        replacements=dict(sorted((dropped | own).items())),
+        periphrases=not notation.spaced and bool(texts.str.contains(" ", regex=False).any()),
     )
-    if spaced:
-        return segmenter
     if spec.profile:
         profile = read_profile(resolve(spec.profile, base), spec.encoding_of("profile"), notes)
         return replace(segmenter, rule="profile", profile=profile)
-    declared = "ipa" if spec.features == "panphon" else None
+    declared = "spaces" if notation.spaced else "ipa" if spec.features == "panphon" else None
     rule = spec.segmentation or declared or rule_for(_characters(texts))
-    segments = table.segments if table and not spec.segmentation else ()
-    if digraphs := [segment for segment in segments if len(RULES[rule](segment)) > 1]:
+    if spec.segmentation:
+        return replace(segmenter, rule=rule)
+    if digraphs := [s for s in segments if not notation.spaced and len(RULES[rule](s)) > 1]:
         notes.add(f"split by the longest match in the features, which have {listed(digraphs, 5)}.")
+        notes.chose("Forms were split into symbols by the longest match in the feature table.")
         return replace(segmenter, rule="profile", profile={s: s for s in segments})
+    notes.chose(f"Forms were split into symbols {WAYS_TO_SPLIT[rule]}.")
     return replace(segmenter, rule=rule)
 
 
 def split_all(name: str, rows: pd.DataFrame, segmenter: Segmenter, strict: bool) -> pd.Series:
-    """Each row's symbols, joined by spaces. If `strict`, the profile must cover every letter."""
+    """Return each row's symbols, joined by spaces. A `strict` profile must cover every letter."""
     codes, distinct = rows["text"].factorize()
     texts = pd.Series(distinct)
     if strict:
@@ -74,7 +123,7 @@ def symbols_of(name: str, segments: pd.Series) -> tuple[str, ...]:
 
 
 def count_forms(segments: pd.Series) -> Counter[str]:
-    """How many of the forms have each symbol."""
+    """Count the forms that have each symbol."""
     counts: Counter[str] = Counter()
     for lists in map(_as_lists, _chunks(segments)):
         uses = pa.table({"form": pc.list_parent_indices(lists), "symbol": pc.list_flatten(lists)})
@@ -86,7 +135,10 @@ def count_forms(segments: pd.Series) -> Counter[str]:
 def for_new_words(
     segmenter: Segmenter, rows: pd.DataFrame, inventory: tuple[str, ...]
 ) -> Segmenter:
-    """Where a file split its own words, a rule that does the same, and the exceptions to it."""
+    """Return a segmenter that splits any new word as the rows were split.
+
+    If the file split its own words, it gets a rule that does the same, and the exceptions to it.
+    """
     segmenter = replace(segmenter, inventory=inventory, examples=_examples(segmenter, rows))
     pairs = rows.loc[rows["form"] != rows["text"], ["form", "segments"]]
     if pairs.empty:

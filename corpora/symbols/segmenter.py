@@ -20,7 +20,10 @@ WORD_BREAK = "_"
 @dataclass(frozen=True)
 class Segmenter:
     rule: str = "letters"
-    """For text without spaces: "letters", "marks", "ipa", "profile" or, by inventory, "spaces"."""
+    """How text without spaces is split: "letters", "marks", "ipa" or "profile".
+
+    With "spaces", the dataset was spaced, and such text is parsed into the inventory's symbols.
+    """
 
     inventory: tuple[str, ...] = ()
     profile: dict[str, str] = field(default_factory=dict)  # grapheme: its symbols, spaced
@@ -31,7 +34,7 @@ class Segmenter:
     """Words as the file spells them, if joining their symbols would not give them back."""
 
     def segment(self, text: str) -> Form:
-        """Raises InputError if the text is empty or can be split in more ways than one."""
+        """Split a word into symbols. Raises InputError if it has none, or several readings."""
         text = tidy(text)
         if text in self.known:
             symbols = self._only(text, self.known[text])
@@ -49,7 +52,7 @@ class Segmenter:
         return form
 
     def split(self, text: str) -> list[str]:
-        """Tidy text, by the rule alone."""
+        """Split tidy text by the rule alone, with no replacements."""
         if self.rule == "spaces":
             return text.split()
         if " " in text:
@@ -62,7 +65,7 @@ class Segmenter:
         return " ".join(self.profile.get(g, g) for g in graphemes).split()
 
     def loosely(self, text: str) -> Form:
-        """Part of a word, which may be spaced already."""
+        """Split part of a word, such as a stem, which may be spaced already."""
         return self.replace(text.split() if " " in text else self.split(text))
 
     def replace(self, symbols: list[str]) -> Form:
@@ -83,8 +86,8 @@ class Segmenter:
 
     @classmethod
     def restore(cls, details: dict[str, Any]) -> Self:
-        tuples = {name: tuple(details.get(name, ())) for name in ("inventory", "examples")}
-        return cls(**details | tuples)
+        inventory, examples = tuple(details["inventory"]), tuple(details.get("examples", ()))
+        return cls(**{**details, "inventory": inventory, "examples": examples})
 
     @cached_property
     def _symbols(self) -> frozenset[str]:
@@ -97,7 +100,7 @@ class Segmenter:
 
     @cached_property
     def _longest(self) -> regex.Pattern[str]:
-        """The longest grapheme that strands no accent, or else a letter."""
+        """A pattern for the longest grapheme that strands no accent, or else a letter."""
         graphemes = set(self.profile or self._symbols)
         stranded = r"(?=\p{M})(?!\L<graphemes>)"
         return regex.compile(rf"\L<graphemes>(?!{stranded})|{LETTER}", graphemes=graphemes)

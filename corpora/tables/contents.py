@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 import pandas as pd
 import regex
 
-from wuglab.corpora.tables.roles import is_tags
+from wuglab.corpora.tables.roles import is_gloss, is_tags
 
 DEFECTIVE = ("", "#DEF#", "#MISSING#", "#N/A", "N/A", "n/a", "-", "--", "---", "–", "—", "−")
 """What a cell holds in place of a form that does not exist."""
@@ -14,7 +14,7 @@ DEFECTIVE = ("", "#DEF#", "#MISSING#", "#N/A", "N/A", "n/a", "-", "--", "---", "
 ENCLOSED = r"/[^/]+/|\[[^\[\]]+\]|⟨[^⟨⟩]+⟩"
 """A transcription between slashes or brackets."""
 
-_SAMPLE = 2000
+_SAMPLE, _SORTED = 2000, 200_000
 _FULL_LETTER = r"[\p{Lu}\p{Ll}\p{Lo}]"
 _VOWEL_SIGN = r"(?=\p{M})[\u0900-\u109f\u1780-\u17ff]"  # of the scripts of South and Southeast Asia
 _SYLLABLE = r"(?=\p{Lo})[\p{Hangul}\p{Ethiopic}\p{Han}\p{Canadian_Aboriginal}]"
@@ -25,8 +25,9 @@ _IPA_LETTER = "[\u0250-\u02afˈˌːθ]"
 
 
 def sample_of(column: Sequence[str] | pd.Series) -> pd.Series:
-    """Return distinct values from all over a column, whatever the order of its rows."""
-    texts = pd.Series(column, dtype="str").drop_duplicates().sort_values()
+    """Return distinct values from all over a column. Only in a huge one does their order matter."""
+    texts = pd.Series(column, dtype="str")
+    texts = texts.iloc[:: len(texts) // _SORTED + 1].drop_duplicates().sort_values()
     texts = texts[~texts.isin(DEFECTIVE)]
     return texts.iloc[:: len(texts) // _SAMPLE + 1]
 
@@ -64,6 +65,20 @@ def transcribes(column: pd.Series, spelling: pd.Series) -> bool:
 def holds_tags(column: pd.Series) -> bool:
     """Whether most of a column's first values are cells as UniMorph writes them."""
     return bool(column[:200].map(is_tags).astype(bool).mean() > 0.8)
+
+
+def holds_cells(column: pd.Series) -> bool:
+    """Whether a column repeats a few names of cells, such as "past" or V;PST."""
+    top = column[:200]
+    named = top.map(lambda text: is_gloss(text) or (";" in text and is_tags(text))).astype(bool)
+    return bool(named.mean() > 0.8) and not column.is_unique
+
+
+def holds_feature_values(cells: pd.DataFrame) -> bool:
+    """Whether some columns are mostly +, - and 0, with a + among them."""
+    top = cells[:200]
+    signs = top.isin(["+", "-", "−", "0"]).to_numpy()
+    return bool(2 * signs.sum() > signs.size and (top == "+").any(axis=None))
 
 
 def is_varied(column: pd.Series) -> bool:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import chain, islice
 
+import pandas as pd
+
 from wuglab.corpora import limits
 from wuglab.corpora.tables.grid import CellGrid, Row, grid_of
 from wuglab.errors import InputError
@@ -43,9 +45,23 @@ def read_delimited(name: str, text: str) -> CellGrid:
     return grid_of(name, _rows(name, text, separator, quoting=False), separator)
 
 
+def read_fields(name: str, text: str, separator: str, comment: str | None = None) -> pd.DataFrame:
+    """Return the cells of a format that has one separator and no quoting, by line and position."""
+    limits.check_table_size(name, text.count("\n"), 1)
+    rows = (
+        (number, line.rstrip("\n").split(separator))
+        for number, line in enumerate(_lines(text), 1)
+        if not (comment and line.lstrip().startswith(comment))
+    )
+    cells = grid_of(name, rows, separator).cells
+    if cells.empty:
+        raise InputError(f"{name} has no lines of text, as its format should.")
+    return cells
+
+
 def _separator(name: str, text: str) -> str:
-    """That which splits most of the first lines evenly. A plain list counts as tab-separated."""
-    stripped = (line.strip(" \n") for line in _lines(text))
+    """Return the separator that splits most of the first lines evenly, or a tab for a list."""
+    stripped = (line.strip(" \n") for line in _lines(text) if line != "#\n")
     lines = [line[:50_000] for line in islice(filter(str.strip, stripped), 200)]
 
     def evenness(separator: str) -> int:
@@ -70,7 +86,7 @@ def _separator(name: str, text: str) -> str:
 
 
 def _lines(text: str) -> Iterator[str]:
-    """A piece at a time, since StringIO takes four bytes a character."""
+    """Yield the lines, a piece of text at a time, since StringIO takes four bytes a character."""
     return chain.from_iterable(StringIO(piece[0]) for piece in _PIECE.finditer(text))
 
 

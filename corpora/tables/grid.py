@@ -25,7 +25,7 @@ class CellGrid:
 
 
 def grid_of(name: str, rows: Iterable[Row], separator: str | None) -> CellGrid:
-    """Rows are packed a chunk at a time: as Python strings, a million would take a gigabyte."""
+    """Pack the rows a chunk at a time: as Python strings, a million would take a gigabyte."""
     chunks, all_widths = [], []
     height = width = 0
     for widths, cells in _chunks(rows):
@@ -47,7 +47,7 @@ def grid_of(name: str, rows: Iterable[Row], separator: str | None) -> CellGrid:
 
 
 def _chunks(rows: Iterable[Row]) -> Iterator[tuple[pd.Series, ExtensionArray]]:
-    """The widths of some lines, and their cells end to end with an empty one after them."""
+    """Yield the widths of some lines, and their cells end to end with an empty one after them."""
     rows = iter(rows)
     while True:
         lines, widths, cells = [], [], list[str]()

@@ -7,15 +7,16 @@ import regex
 
 from wuglab.corpora.tables.contents import look_spaced
 from wuglab.corpora.tables.grid import CellGrid
-from wuglab.corpora.tables.numerals import MISSING, is_number
+from wuglab.corpora.tables.numerals import MISSING, SPREADSHEET_ERRORS, is_number
 from wuglab.corpora.tables.roles import Names, is_tags, key, names_a_cell
 
 _DEPTH = 30
+_SYMBOLS = regex.compile(r"\S{1,3}(?: \S{1,3})+")
 _LONG_WORD = regex.compile(r"[\p{Lu}\p{Ll}]{4,}")
 
 
-class Top:
-    """The first rows of a grid."""
+class FirstRows:
+    """The first rows of a grid, among which its titles and its header are."""
 
     def __init__(self, grid: CellGrid) -> None:
         cells = grid.cells[: 2 * _DEPTH]
@@ -33,7 +34,7 @@ class Top:
         self.start = next(line for line in self.rows if not self._is_title(line))
 
     def named_header(self, names: Names) -> int | None:
-        """The line that names columns in the usual ways."""
+        """Return the line that names columns in the usual ways."""
         roles = {name: role for role, keys in names.items() for name in keys}
         likely = []
         for line, row in list(self.rows.items())[:_DEPTH]:
@@ -49,13 +50,18 @@ class Top:
         return likely[0] if likely else None
 
     def unnamed_header(self) -> int | None:
-        """The first line, if it has text above every column of numbers or tags."""
+        """Return the first line, if it has text above every column of numbers or tags."""
         row = self.rows[self.start]
         worded = all(row[position].lower() not in MISSING for position, _ in self._typed)
-        return self.start if self._typed and worded and not self._is_data(row) else None
+        # Spaced symbols show that a line is data, even if its count is mistyped.
+        spaced = any(
+            _SYMBOLS.fullmatch(cell) and look_spaced([other[position] for other in self._body])
+            for position, cell in enumerate(row)
+        )
+        return self.start if self._typed and worded and not (spaced or self._is_data(row)) else None
 
     def _is_data(self, row: list[str]) -> bool:
-        return any(test(row[position]) for position, test in self._typed)
+        return any(test(row[p]) or row[p] in SPREADSHEET_ERRORS for p, test in self._typed)
 
     def _is_caption(self, row: list[str], header: list[str]) -> bool:
         return not self._is_data(row) and _filled(row) < _filled(header)

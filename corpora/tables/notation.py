@@ -3,10 +3,12 @@
 import re
 
 import pandas as pd
+import regex
 
 from wuglab.corpora.tables.contents import ENCLOSED, look_spaced, sample_of
 
 _SEPARATORS = "._-|·"
+_LETTER = regex.compile(r"[\p{Lu}\p{Ll}\p{Lo}]")
 _WRAPPED = re.compile(f"(?:{ENCLOSED})(?:[ ,;~]+(?:{ENCLOSED}))*")
 
 
@@ -38,11 +40,16 @@ def with_spaces(texts: pd.Series) -> tuple[pd.Series, str]:
             continue
         pieces = _spaced(longer, separator)
         # Syllables and morphemes, as in pa.ta and walk-ed, are seldom one letter long.
-        single = pieces.str.split().explode().str.normalize("NFD").str.count(r"[^\W\d_ʰ-˿]") <= 1
+        single = pd.Series([len(_LETTER.findall(p)) <= 1 for p in " ".join(pieces).split()])
         arpabet = pieces.str.fullmatch("[A-Z]{1,2}[0-2]?(?: [A-Z]{1,2}[0-2]?)*").all()
         if look_spaced(pieces) and (single.mean() > 0.7 or arpabet):
             return _spaced(texts, separator), separator
     return texts, ""
+
+
+def by_letter(texts: pd.Series) -> pd.Series:
+    """Space out a notation in which each character, with its accents, is one symbol."""
+    return texts.str.replace(" ", "").str.replace(r"(\PM\pM*)", r"\1 ", regex=True).str.strip()
 
 
 def _spaced(texts: pd.Series, separator: str) -> pd.Series:

@@ -10,6 +10,7 @@ from wuglab.corpora.notes import quoted, refuse
 from wuglab.errors import InputError
 
 MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "?"])
+SPREADSHEET_ERRORS = ("#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!")
 
 _TEMPLATE = (
     r"[+-]?(?:(?:[0-9]+|[1-9][0-9]{0,2}(?:[GROUP '’][0-9]{3})+)(?:[MARK][0-9]*)?|[MARK][0-9]+)"
@@ -29,15 +30,18 @@ def is_number(text: str) -> bool:
 def is_numeric(column: pd.Series) -> bool:
     """Whether most of its first values are numbers."""
     values = [value for value in column[column != ""][:200] if value.lower() not in MISSING]
-    return 2 * sum(map(is_number, values)) > len(values)
+    numbers = sum(map(is_number, values))
+    errors = sum(value in SPREADSHEET_ERRORS for value in values) if numbers else 0
+    return 2 * (numbers + errors) > len(values)
 
 
 def parse_numbers(
     name: str, column: pd.Series, decimal: str | None, trust_point: bool
 ) -> pd.Series:
-    """NaN where missing. One decimal mark holds for the whole column.
+    """Return a column's numbers, with NaN where one is missing.
 
-    `trust_point` settles 1.234, if nothing else does, as a little over one.
+    One decimal mark holds for the whole column. If nothing else shows which it is, `trust_point`
+    makes 1.234 a little over one.
     """
     text = column.copy()
     unusual = ~text.str.isascii()

@@ -11,7 +11,7 @@ Chosen = Mapping[str, str | int]
 
 
 def key(header: str) -> str:
-    """A header without its case, spaces and punctuation."""
+    """Return a header without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", header.casefold()) or header
 
 
@@ -50,7 +50,17 @@ LEXICON: Names = {
     "stem_end": _keys("stem_end"),
     "stem_family": _keys("stem_family"),
 }
-COUNTS: Names = {"form": (*_FORM, "token", *_SEGMENTS), "frequency": _FREQUENCY}
+ANNOTATION_NAMES: Names = {
+    "inflection_class": _keys(
+        "inflection_class inflectional_class flexion_class conjugation declension class"
+    ),
+    "reason": _keys("reason"),
+    "regular_source": _keys("regular_source"),
+    "regular_guess": _keys("regular_guess"),
+}
+"""More roles of a dataset's columns. Their names do not show that a line is a header."""
+
+COUNTS: Names = {"form": (*_FORM, "token", *_SEGMENTS), "frequency": (*_FREQUENCY, "value")}
 TESTS: Names = {
     "form": _FORM,
     "segments": _SEGMENTS,
@@ -76,6 +86,12 @@ DIMENSIONS = _keys(
 )
 """Columns that spell out a cell together, in the order in which they are joined."""
 
+LANGUAGES = _keys(
+    "language language_id language_name lang doculect taxon taxa glottocode iso iso_code variety "
+    "dialect"
+)
+"""Columns that say which language a row belongs to."""
+
 NOT_CELLS = _keys(
     "variants gloss meaning translation english definition note notes comment comments remarks "
     "source id class inflection_class inflectional_class conjugation declension gender root "
@@ -98,7 +114,7 @@ _TAGS = re.compile(
 
 
 def with_chosen(names: Names, chosen: Iterable[tuple[str, object]]) -> Names:
-    """With the headers that the user gave, by which the header's line can be found too."""
+    """Add the headers that the user gave, so that they too show which line is the header."""
     extended = dict(names)
     for role, columns in chosen:
         for column in columns if isinstance(columns, list) else [columns]:
@@ -110,6 +126,12 @@ def with_chosen(names: Names, chosen: Iterable[tuple[str, object]]) -> Names:
 def names_a_cell(header: str) -> bool:
     """Whether it has a grammatical gloss, as prs.1sg and Past Participle do."""
     return any(map(_GLOSS.fullmatch, re.split(r"[\W_]+", header.casefold())))
+
+
+def is_gloss(text: str) -> bool:
+    """Whether it is made of grammatical glosses alone, as "past" and "prs.1sg" are."""
+    parts = [part for part in re.split(r"[\W_]+", text.casefold()) if part]
+    return bool(parts) and all(map(_GLOSS.fullmatch, parts))
 
 
 def is_tags(text: str) -> bool:

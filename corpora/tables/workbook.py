@@ -14,7 +14,7 @@ from wuglab.validated import unknown
 
 
 def read_sheets(name: str, content: bytes, wanted: str | None) -> dict[str, CellGrid]:
-    """The wanted sheet, or all that are visible."""
+    """Return the wanted sheet, or all that are visible, by title."""
     import openpyxl
 
     try:

@@ -172,7 +172,8 @@ def test_a_file_with_a_datasets_name(source, write, refusal):
         ("formats/qumin/vlexique.excerpt.csv", "wide", 3719, 189, 51),
         ("formats/greek-noun-classes.txt", "wide", 12, 8, 8),
         ("formats/judiling/latin.csv", "long", 666, 8, 84),
-        ("formats/judiling/french_mini.csv", "long", 199, 3, 80),
+        ("formats/judiling/french_mini.csv", "long", 194, 3, 80),  # its column Phon
+        ("albright-hayes/CELEXFull_ipa.tsv", "wide", 4215, 4198, 1),
         ("formats/ara.buckwalter.tsv", "long", 700, 50, 15),
         ("english-words/english_freq.csv", "list", 17181, 0, 0),
         ("shona/LearningData.txt", "list", 4185, 0, 0),

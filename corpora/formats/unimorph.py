@@ -1,0 +1,16 @@
+"""UniMorph's files: a lemma, a form and tags on each line."""
+
+from wuglab.corpora.formats.base import DatasetFile, FormTable
+from wuglab.corpora.formats.tagged import has_triples, read_triples
+
+NAME = "unimorph"
+ORDER = ("lemma", "form", "cell")
+
+
+def fits(file: DatasetFile) -> bool:
+    """Whether it has no header, and tags such as V;PST in its third column."""
+    return has_triples(file, ORDER)
+
+
+def read(file: DatasetFile) -> FormTable:
+    return read_triples(file, ORDER)

@@ -1,0 +1,26 @@
+"""WikiPron's lists: a spelling and then its transcription, with no header."""
+
+from wuglab.corpora.formats.base import Conventions, DatasetFile, FormTable
+from wuglab.corpora.formats.counts import list_counts
+from wuglab.corpora.tables.contents import transcribes
+from wuglab.errors import InputError
+
+NAME = "wikipron"
+
+
+def fits(file: DatasetFile) -> bool:
+    """Whether it has no header, and the second of its two text columns transcribes the first."""
+    table = file.table
+    if table.header or file.spec.columns.keys() & {"lemma", "cell", "form", "segments"}:
+        return False
+    words, _ = table.kinds()
+    return len(words) == 2 and transcribes(table.cells[words[1]], table.cells[words[0]])
+
+
+def read(file: DatasetFile) -> FormTable:
+    words, _ = file.table.kinds()
+    if len(words) < 2:
+        raise InputError(f"{file.path} needs a tab between each word and its transcription.")
+    roles = {"form": words[0], "segments": words[1]}
+    roles |= list_counts(file, words[2:])
+    return file.laid_out(file.table, roles, Conventions(transcribed=True, counts_add_up=True))
