@@ -26,8 +26,8 @@ def fits(file: DatasetFile) -> bool:
 
 def read(file: DatasetFile) -> FormTable:
     name = file.content.name
-    fields = read_fields(name, file.content.text, "\t", comment="#").reindex(columns=range(10))
-    fields = fields.fillna("").astype("str")
+    fields = read_fields(name, file.content.text, "\t", comment="#")
+    fields = fields.reindex(columns=range(10), fill_value="").astype("str")
     refuse(name, fields[0][fields[_MISC] == ""], "begins a line that lacks CoNLL-U's ten fields.")
     # A contraction (3-4) is listed again as its words, and an empty node (3.1) is not spoken.
     tokens = fields[fields[0].str.fullmatch("[0-9]+")]

@@ -18,6 +18,8 @@ def fits(file: DatasetFile) -> bool:
 
 def read(file: DatasetFile) -> FormTable:
     table = file.table
+    if not file.headers.intersection(_FORMS + _SEGMENTS):
+        raise table.lacks("form", "columns")
     # Settings, comments and blocks such as <dst> have no ID and no other cell.
     first, others = table.cells.iloc[:, 0], table.cells.iloc[:, 1:]
     remarks = first.str.match("[#@<]") | (others == "").all(axis="columns")

@@ -83,7 +83,7 @@ def _past_labels(file: DatasetFile, roles: dict[str, int]) -> dict[str, int]:
 
 def _with_form(file: DatasetFile, roles: dict[str, int]) -> dict[str, int]:
     """No usual header says where the forms are, so the columns of text must leave no doubt."""
-    words, _ = file.table.kinds()
+    words = [p for p in file.table.kinds()[0] if not file.table.numbers_items(p)]
     others = {role: position for role, position in roles.items() if role != "lemma"}
     if len(words) == 1 and words[0] not in others.values() and (roles or file.spec.header):
         return {**others, "form": words[0]}

@@ -46,7 +46,7 @@ def item_columns(
 
 
 def _free_words(table: HeadedTable, roles: dict[str, int]) -> list[int]:
-    return [position for position in table.kinds()[0] if position not in roles.values()]
+    return [p for p in table.kinds()[0] if p not in roles.values() and not table.numbers_items(p)]
 
 
 def _tagged(table: HeadedTable) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """Feature tables in the notations of the UCLA learner, Paralex, Qumin and PHOIBLE."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -83,7 +84,7 @@ def _header_line(top: FirstRows) -> int | None:
     """Return the last line before the values, or the first of Qumin's two."""
     above: list[int] = []
     for line, row in top.rows.items():
-        values = sum(cell in _VALUES for cell in row if cell)
+        values = sum(cell in _VALUES or bool(re.fullmatch(_CONTOUR, cell)) for cell in row if cell)
         if values and above and 3 * values >= sum(map(bool, row)):
             twice = len(above) > 1 and _QUMIN in map(key, top.rows[above[-2]])
             return above[-2] if twice else above[-1]

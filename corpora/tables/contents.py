@@ -78,7 +78,7 @@ def holds_feature_values(cells: pd.DataFrame) -> bool:
     """Whether some columns are mostly +, - and 0, with a + among them."""
     top = cells[:200]
     signs = top.isin(["+", "-", "−", "0"]).to_numpy()
-    return bool(2 * signs.sum() > signs.size and (top == "+").any(axis=None))
+    return bool(2 * signs.sum() >= signs.size and (top == "+").any(axis=None))
 
 
 def is_varied(column: pd.Series) -> bool:

@@ -95,7 +95,8 @@ LANGUAGES = _keys(
 NOT_CELLS = _keys(
     "variants gloss meaning translation english definition note notes comment comments remarks "
     "source id class inflection_class inflectional_class conjugation declension gender root "
-    "auxiliary language dialect"
+    "auxiliary language dialect bedeutung übersetzung glose sens traduction glosa significado "
+    "traducción significato traduzione betekenis vertaling"
 )
 """Columns of a wide table that hold no forms."""
 

@@ -57,16 +57,16 @@ class HeadedTable:
             if role not in chosen:
                 taken = frozenset(roles.values())
                 position = self.find(names[role], taken)
-                while role == "form" and position is not None and self._numbers_items(position):
+                while role == "form" and position is not None and self.numbers_items(position):
                     taken |= {position}
                     position = self.find(names[role], taken)
                 if position is not None:
                     roles[role] = position
         return roles
 
-    def _numbers_items(self, position: int) -> bool:
+    def numbers_items(self, position: int) -> bool:
         """Whether a column such as `item` or `stimulus` holds numbers, or codes such as w01."""
-        name, column = key(self.header[position]), self.cells[position]
+        name, column = key(self.label(position)), self.cells[position]
         if name in ("item", "stimulus") and column[:200].str.fullmatch(r"\D*\d+[a-z]?").all():
             return column[:200].str.replace(r"\d.*", "", regex=True).nunique() <= 3
         return name != "form" and self.is_numeric(position)
@@ -118,7 +118,8 @@ class HeadedTable:
 
     def described(self, roles: Mapping[str, int]) -> str:
         """Say which column fills each role, as in "form = Wort; rating = column 3"."""
-        return "; ".join(f"{role} = {self.label(p)}" for role, p in roles.items())
+        in_order = sorted(roles, key=lambda role: role not in ("form", "segments"))
+        return "; ".join(f"{role} = {self.label(roles[role])}" for role in in_order)
 
     def lacks(self, role: str, setting: str | None, candidates: Sequence[int] = ()) -> InputError:
         """Return the error for a role without a column, with a line that would name one."""

@@ -1,7 +1,11 @@
+import gzip
 import json
+import lzma
 import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from typer.testing import CliRunner
@@ -61,6 +65,26 @@ def test_show(tmp_path, write):
         assert expected in shown
 
 
+def test_show_names_the_columns_of_every_file(tmp_path, write):
+    files = {
+        "ratings": "subject,Nonword,response\n1,ab,4\n",
+        "tests": "ba\tlegal\n",
+        "frequencies": "token,count\nab,3\n",
+        "places": "place,consonants\nlabial,b\n",
+    }
+    settings = [f"--set={key}={tmp_path / write(text, key)}" for key, text in files.items()]
+    shown = " ".join(data("show", tmp_path / write("ab\n"), *settings).split())
+    for expected in (
+        "data.txt was read in the format list: form = column 1.",
+        "form = Nonword; rating = response; participant = subject",
+        "form = column 1; category = column 2",
+        "form = token; frequency = count",
+        "segments = consonants; place = place",
+        "split into symbols by letter",
+    ):
+        assert expected in shown
+
+
 def test_show_segments_with_the_same_features(tmp_path, write):
     features = tmp_path / write(",voice\nb,+\nd,+\np,-\n", "features.csv")
     assert "b = d" in data("show", tmp_path / write("bd\n"), "--set", f"features={features}")
@@ -74,6 +98,41 @@ def test_a_fetched_language_is_used_by_name(served, read, refusal):
     served.clear()
     assert "UniMorph" in data("fetch", "unimorph-xyz")
     assert "unimorph-xyz (fetched)" in data("list")
+
+
+def zipped(**files):
+    content = BytesIO()
+    with ZipFile(content, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+FIRST, SECOND = b"ab\taba\tV;PST", b"ba\tbab\tV;PST\nbb\tbba\tV;PST\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"xyz.xz": lzma.compress(FIRST + b"\n" + SECOND)},
+        {"xyz.zip": zipped(xyz=FIRST + b"\n" + SECOND, README="About")},
+        {"xyz.1": FIRST, "xyz.2": SECOND},
+        {"xyz.1": FIRST + b"\n" + SECOND[:4], "xyz.2": SECOND[4:]},
+        {"xyz.1.gz": gzip.compress(FIRST + b"\n"), "xyz.2.gz": gzip.compress(SECOND)},
+    ],
+    ids=["xz", "zip", "parts", "cut within a line", "packed parts"],
+)
+def test_a_language_that_is_packed_or_split(served, read, files):
+    served.update(files)
+    data("fetch", "unimorph-xyz")
+    assert read(path="unimorph-xyz").entries["form"].tolist() == ["aba", "bab", "bba"]
+
+
+def test_a_damaged_part_leaves_nothing(served, cache):
+    served.update({"xyz.1": FIRST, "xyz.2.xz": lzma.compress(SECOND)[:30]})
+    with pytest.raises(InputError, match=r"xyz\.2\.xz is compressed, and damaged"):
+        data("fetch", "unimorph-xyz")
+    assert not [path for path in cache.rglob("*") if path.is_file()]
 
 
 @pytest.mark.parametrize(

@@ -144,3 +144,31 @@ def test_the_problems_of_all_files_come_together(refusal, write, table):
 )
 def test_published_tables(external, file, shape):
     assert read_features(external / file).values.shape == shape
+
+
+def test_unused_rows_of_a_large_table_are_left_aside(source, refusal, write):
+    rows = "".join(f"x{number}\t-\t-\t0\n" for number in range(2000))
+    table = write(TABLE + rows + "i\t+\t±\t+\nu\t+\t0\t+\n", "features.txt")
+    opened = source(WORDS, features=table, tests=write("ɡ u\n", "tests.txt"))
+    assert opened.draw(1).symbols == ("a", "ts", "ɡ")
+    assert opened.draw(1).test_features.segments == ("u",)
+    assert "2,002 rows that no form uses" in opened.notes[0]
+    assert "'±' is not a value of voice" in refusal("ɡ i\n", features=table)
+
+
+def test_faults_in_a_mostly_unused_table_do_no_harm(read, write):
+    table = write(TABLE + "i\t+\t?\t+\nu\t+\t0\t+\nu\t+\t0\t-\n", "features.txt")
+    assert read("ɡ a\n", features=table).symbols == ("a", "ɡ")
+
+
+def test_contours(source, write):
+    table = write("segment\tsyllabic\tnasal\nmb\t-,-\t+,-\na\t+\t-\nm\t-\t+\n", "features.tsv")
+    opened = source("m a\n", features=table)
+    assert values(opened.draw(1).features, "mb") == {"syllabic": -1, "nasal": 0}
+    assert "contours" in opened.notes[0]
+
+
+def test_places_may_list_segments_that_the_dataset_lacks(source, refusal, write):
+    opened = source(WORDS, places=write("place,segments\nvelar,ɡ k\nlabial,p\n", "places.csv"))
+    assert opened.draw(1).places == {"velar": ("ɡ",)} and "'k', 'p'" in opened.notes[0]
+    assert "looks like" in refusal(WORDS, places=write("place,segments\nvelar,g\n", "places.csv"))
