@@ -2,17 +2,19 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from wuglab.cli.options import Folder, locate
 from wuglab.errors import InputError
 
-if TYPE_CHECKING:
-    from wuglab.workflows.results.stored_models import Trained
-
-TrialId = Annotated[str, typer.Argument(metavar="TRIAL", help="A trial's id, or the start of it.")]
+TrialId = Annotated[
+    str,
+    typer.Argument(
+        metavar="TRIAL", help="A trial's id or the start of it, or a saved model's file."
+    ),
+]
 Words = Annotated[
     list[str] | None,
     typer.Argument(metavar="[WORD]...", help="As the dataset writes them, or with spaced symbols."),
@@ -39,13 +41,13 @@ def show(
     from wuglab.cli.terminal import print_table, short_path
     from wuglab.workflows.reporting.pictures import view
     from wuglab.workflows.reporting.style import figure_style, save_figure
+    from wuglab.workflows.results.stored_models import StoredModel
 
     if output and (output.suffix not in (".png", ".svg", ".pdf") or not output.parent.is_dir()):
         raise InputError(f"{output}: name a .png, .svg or .pdf file in a folder that exists.")
-    trained = _find(trial, words or [], features, folder)
-    model, forms = trained.model, trained.forms(words or [])
-    if obstacles := [f"{' '.join(form)}: {why}" for form in forms if (why := model.obstacle(form))]:
-        raise InputError(*obstacles)
+    trained = StoredModel.find(locate(folder), trial)
+    trained = trained.with_features(features, words or []) if features else trained
+    model, forms = trained.scorer, trained.usable_forms(words or [])
     for title, part in view.tables(model, forms).items():
         if isinstance(part, str):
             print(f"{title}\n{part}")
@@ -53,7 +55,7 @@ def show(
             cells = part.astype(object).where(part.notna(), None).to_numpy().tolist()
             print_table(list(map(str, part.columns)), cells, title)
     if output is None:
-        output = locate(folder).folder / "pictures" / f"{trial.strip().lower()}.png"
+        output = locate(folder).folder / "pictures" / f"{Path(trial.strip().lower()).stem}.png"
         output.parent.mkdir(parents=True, exist_ok=True)
     with figure_style(model.symbols):
         if figure := view.picture(model, forms):
@@ -73,11 +75,13 @@ def score(
     from wuglab.cli.terminal import say
     from wuglab.corpora.words import read_words
     from wuglab.workflows.results.export import write_csv
+    from wuglab.workflows.results.stored_models import StoredModel
 
-    listed = [*(words or []), *(read_words(file, encoding) if file else [])]
-    if not listed:
+    if not words and not file:
         raise InputError("give some words to score, or --file.")
-    table = _find(trial, listed, features, folder).measure(listed)
+    trained = StoredModel.find(locate(folder), trial)
+    listed = [*(words or []), *(read_words(file, encoding, trained.segmenter) if file else [])]
+    table = (trained.with_features(features, listed) if features else trained).score_table(listed)
     refused = table[table["problem"] != ""]
     problems = [f"{form}: {why}" for form, why in refused[["form", "problem"]].to_numpy()[:10]]
     if len(refused) == len(table):
@@ -85,10 +89,3 @@ def score(
     write_csv(iter([table]), sys.stdout)
     if problems:
         say(f"note: {len(refused)} of {len(table)} forms have no score, such as {problems[0]}")
-
-
-def _find(trial: str, words: list[str], features: str | None, folder: Path | None) -> "Trained":
-    from wuglab.workflows.results.stored_models import Trained
-
-    trained = Trained.find(locate(folder), trial)
-    return trained.with_features(features, words) if features else trained

@@ -3,17 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 from unicodedata import normalize
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 from wuglab.errors import InputError
 from wuglab.forms import Bundle, Features, Form, Pair, Tier
 from wuglab.models.saved import Saved
 from wuglab.validated import Validated
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Columns = dict[str, NDArray[Any]]
 """A table as arrays of one length. NaN means undefined."""
@@ -62,10 +64,10 @@ class Settings(Validated):
 
     @abstractmethod
     def reads(self) -> frozenset[Extra]:
-        """The extras that training uses, once resolved. Only these enter a trial's id."""
+        """Name the extras that training uses, once resolved. Only these enter a trial's id."""
 
     def resolved(self, lexicon: Lexicon) -> Self:
-        """With each default that depends on the data or on another setting made explicit.
+        """Fill in each default that depends on the data or on another setting.
 
         `lexicon` is the whole dataset, with every extra that it has. Raises InputError, quickly,
         if the two do not suit each other or exceed a limit.
@@ -73,7 +75,7 @@ class Settings(Validated):
         return self
 
     def warnings(self, lexicon: Lexicon) -> list[str]:
-        """What a user should hear before training with these resolved settings."""
+        """List what a user should hear before training with these resolved settings."""
         return []
 
 
@@ -85,7 +87,7 @@ class Model(ABC):
 
     @abstractmethod
     def measure(self, forms: Sequence[Form]) -> Columns:
-        """A row a form: `score`, where higher is better, and whatever else the kind measures.
+        """Give each form a `score`, where higher is better, and whatever else the kind measures.
 
         A form that the model cannot take gets NaN, and `obstacle` says why.
         """
@@ -99,23 +101,29 @@ class Model(ABC):
 
     @abstractmethod
     def with_segments(self, features: Features) -> Self:
-        """A model that also scores those of these segments that it lacks. Other scores stay."""
+        """Return a model that also takes these segments, and gives other forms the same scores."""
 
     def scores(self, forms: Sequence[Form]) -> NDArray[np.float64]:
-        """The `score` of `measure` alone. A kind overrides this if that is much cheaper."""
+        """Compute the `score` of `measure` alone. A kind overrides this if that is much cheaper."""
         return self.measure(forms)["score"]
 
+    def picture(self, forms: Sequence[Form]) -> "Figure | None":
+        """Draw what a plug-in has learned, for `plot`, `wuglab show` and MLflow."""
+        return None
+
     def obstacle(self, form: Form) -> str | None:
-        """Why this form cannot be scored, if it cannot."""
+        """Say why this form cannot be scored, if it cannot."""
         missing = sorted(set(form).difference(self.symbols))
         return f"the model does not know {', '.join(map(repr, missing))}" if missing else None
 
     def score(self, words: Iterable[str | Sequence[str]]) -> NDArray[np.float64]:
-        """Score words, given as lists of symbols or as text. Higher is better."""
+        """Score words that are split already: lists of symbols, or text with spaces between them.
+
+        A model from `wuglab.load` or `wuglab.train` also knows how to split other text.
+        """
         if isinstance(words, str):
             raise InputError(f"score takes a list of words: write [{words!r}]")
-        spaced = any(len(_letters(symbol)) > 1 for symbol in self.symbols)
-        forms = [as_form(word, spaced) for word in words]
+        forms = [as_form(word) for word in words]
         scores = self.scores(forms)
         refused = [forms[i] for i in np.flatnonzero(np.isnan(scores))[:10]]
         if refused:
@@ -158,7 +166,7 @@ class Learner(ABC):
 
     @abstractmethod
     def evaluate(self) -> dict[str, float]:
-        """The learning curves' next point. Called once after each epoch; changes no weight."""
+        """Measure the learning curves' next point, once after each epoch. Change no weight."""
 
     @abstractmethod
     def snapshot(self) -> Saved: ...
@@ -170,13 +178,7 @@ class Learner(ABC):
     def model(self) -> Model: ...
 
 
-def _letters(text: str) -> list[str]:
-    return regex.findall(r"\X", text)
-
-
-def as_form(word: str | Sequence[str], spaced: bool = False) -> Form:
-    """Text splits at spaces if it has any or `spaced` is set, and into letters otherwise."""
-    if isinstance(word, str):
-        parts = word.split()
-        word = parts if spaced or len(parts) != 1 else _letters(parts[0])
-    return tuple(normalize("NFC", symbol) for symbol in word)
+def as_form(word: str | Sequence[str]) -> Form:
+    """Take a word that is split already, as a list of symbols or at its spaces."""
+    symbols = word.split() if isinstance(word, str) else word
+    return tuple(normalize("NFC", symbol) for symbol in symbols)

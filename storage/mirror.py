@@ -46,6 +46,7 @@ class RunContent:
     started_at: datetime
     ended_at: datetime
     failed: bool = False
+    parent: str | None = None  # the name under which another run was written before this one
     tags: Mapping[str, Any] = field(default_factory=dict)  # None removes one
     revised: Mapping[str, float | None] = field(default_factory=dict)  # metrics that may change
     revision: int = 0  # their step, as MLflow shows the value with the highest
@@ -106,6 +107,9 @@ class Mirror:
             if value is not None
         ]
         tags = {**content.tags, "mlflow.runName": content.name, CURRENT_TAG: "true"}
+        tags["mlflow.parentRunId"] = (
+            content.parent and self._run_of(content.parent, content).info.run_id
+        )
         tags[_REVISED_TAG] = list(revised) or None
         for name in run.data.tags.keys() & {name for name in tags if tags[name] is None}:
             self._client.delete_tag(key, name)

@@ -54,6 +54,22 @@ def command(monkeypatch, capfd):
     return run
 
 
+@pytest.fixture
+def plugin(monkeypatch):
+    """Registers the manual's plug-in, with some of its text replaced, for this test alone."""
+    import wuglab
+    from plugin_source import defined
+    from wuglab.models import kinds
+
+    def register(*changes):
+        model = defined(monkeypatch, *changes)
+        wuglab.register(model)
+        return model
+
+    monkeypatch.setattr(kinds, "REGISTERED", {})
+    return register
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with Postgres() as server:

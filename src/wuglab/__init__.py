@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from wuglab.errors import InputError
 
 __version__ = "0.2.0"
-__all__ = ["InputError", "load", "results", "run", "train"]
+__all__ = ["InputError", "check_model", "load", "register", "results", "run", "train"]
 
 if TYPE_CHECKING:
-    from wuglab.api import load, results, run, train
+    from wuglab.api import check_model, load, register, results, run, train
 else:
 
     def __getattr__(name: str) -> Any:

@@ -1,24 +1,33 @@
 """The functions that `import wuglab` offers. docs/python.md describes them."""
 
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from wuglab.models.base import Model
-from wuglab.orchestrator.events import Listener
+import cloudpickle
+
+from wuglab.errors import InputError
+from wuglab.models import kinds
+from wuglab.models.base import Learner, Model, Settings
+from wuglab.models.plugins import Plugin
+from wuglab.notebook import NotebookProgress
 from wuglab.orchestrator.execution import Execution
 from wuglab.storage.workspace import Workspace
 from wuglab.study_results import Results
+from wuglab.trained_model import TrainedModel
 from wuglab.workflows.planning.plan import plan_study
 from wuglab.workflows.planning.study_file import read_study
-from wuglab.workflows.results.stored_models import Trained
+from wuglab.workflows.results.stored_models import StoredModel
 from wuglab.workflows.results.tables import record_named
+from wuglab.workflows.running.model_checks import check_kind
 from wuglab.workflows.running.standalone import Data, train_standalone
 from wuglab.workflows.running.study import run_study
+from wuglab.workflows.workflow import workflow_named
 
 
 def run(
-    study: str | Path,
+    study: str | Path | Mapping[str, Any],
     *,
     overrides: Mapping[str, Any] | None = None,
     workspace: str | Path | None = None,
@@ -28,32 +37,74 @@ def run(
     report: bool = True,
     mirror: bool = True,
 ) -> Results:
-    """Run a study file or a built-in study, as `wuglab run` does."""
+    """Run a study file, a built-in study or a dict with a file's keys, as `wuglab run` does."""
     execution = Execution.chosen(serial=serial, workers=workers, address=address)
-    plan = plan_study(read_study(study, overrides or {}))
-    where, listener = Workspace.locate(workspace), Listener()
-    for notice in plan.notices:
-        listener.notice(notice)
-    record = run_study(plan, where, execution, listener, report=report, mirror=mirror)
+    where = Workspace.locate(workspace)
+    plan = plan_study(read_study(study, overrides or {}, where.folder / "frames"))
+    with NotebookProgress() as listener:
+        for notice in plan.notices:
+            listener.notice(notice)
+        record = run_study(plan, where, execution, listener, report=report, mirror=mirror)
     if failed := [trial for trial in record.trials if trial.status != "finished"]:
         listener.notice(f"{len(failed)} trials failed, the first with {failed[0].error}")
     return Results(where, record)
 
 
 def results(name: str, *, workspace: str | Path | None = None) -> Results:
-    """The results of a study, by its name."""
+    """Read the results of a study, by its name."""
     where = Workspace.locate(workspace)
     return Results(where, record_named(where, name))
 
 
-def load(trial: str, *, workspace: str | Path | None = None) -> Model:
-    """A trained model, by its trial's id or the start of it."""
-    return Trained.find(Workspace.locate(workspace), str(trial)).model
+def load(trial: str | Path, *, workspace: str | Path | None = None) -> TrainedModel:
+    """Load a trained model from a file that it saved, or by its trial's id or the start of it."""
+    name = trial if isinstance(trial, Path) else str(trial)
+    return TrainedModel(StoredModel.find(Workspace.locate(workspace), name))
 
 
-def train(kind: str, data: Data, *, seed: int = 1, **settings: Any) -> Model:
+def train(
+    kind: str, data: Data, *, seed: int = 1, start: TrainedModel | None = None, **settings: Any
+) -> TrainedModel:
     """Train one model on all of the data, with no workspace and no Ray.
 
-    `data` is a dataset's name or path, the keys of a `[data.NAME]` table, or a list of words.
+    `data` is a dataset's name or path, a DataFrame, the keys of a `[data.NAME]` table, or a list
+    of words. With `start`, a copy of that model goes on learning, by default with its settings.
     """
-    return train_standalone(kind, data, seed, settings)
+    if start is not None and type(start) is not TrainedModel:
+        raise InputError("start must be a model that wuglab.train or wuglab.load gave.")
+    with NotebookProgress() as listener:
+        earlier = start._stored if start else None
+        return TrainedModel(train_standalone(kind, data, seed, settings, earlier, listener))
+
+
+def register(
+    model: type[Model],
+    *,
+    settings: type[Settings] | None = None,
+    learner: type[Learner] | None = None,
+) -> None:
+    """Add a kind of model for as long as this process lives.
+
+    For a class `Initial`, the others are by default `InitialSettings` and `InitialLearner`.
+    """
+    plugin = Plugin.of(model, settings, learner)
+    for name in plugin.workflows:
+        workflow_named(name)
+    kinds.register(plugin)
+    # Workers may be unable to import the user's module, so its code is sent with each trial.
+    for name in {part.__module__ for part in (model, plugin.settings, plugin.learner)}:
+        if name in sys.modules and name.partition(".")[0] not in ("__main__", "wuglab"):
+            cloudpickle.register_pickle_by_value(sys.modules[name])
+
+
+def check_model(kind: str | type[Model], data: Data | None = None, **settings: Any) -> None:
+    """Check that a kind of model repeats, resumes, saves and loads, as wuglab's own do.
+
+    It is trained four times on `data`, by default a small bundled set. Raises InputError with
+    each fault.
+    """
+    registered = {plugin.model: plugin for plugin in kinds.REGISTERED.values()}
+    found = (
+        kinds.kind_named(kind) if isinstance(kind, str) else registered.get(kind) or Plugin.of(kind)
+    )
+    check_kind(found, data, settings)

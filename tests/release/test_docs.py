@@ -1,7 +1,9 @@
 """Does what the manual tells its reader to do."""
 
+import os
 import re
 import shutil
+import sys
 
 import pytest
 
@@ -16,12 +18,7 @@ def follow(lab, page):
     printed = ""
     for lead, language, code in BLOCK.findall((ROOT / "docs" / page).read_text()):
         named = re.search(r"`(\S+)`:$", lead)
-        if language == "diff":
-            lines, file = code.splitlines(keepends=True), lab.folder / named[1]
-            old = "".join(line[1:] for line in lines if line[0] != "+")
-            assert old in file.read_text()
-            file.write_text(file.read_text().replace(old, "".join(line[1:] for line in lines)))
-        elif lead.startswith("Save this as"):
+        if lead.startswith("Save this as"):
             (lab.folder / named[1]).write_text(code)
         elif language in RUNNERS:
             runner, *options = RUNNERS[language]
@@ -41,6 +38,7 @@ def follow(lab, page):
         ("tutorial-ucla.md", "Vowel"),
         ("maxent.md", "units"),
         ("python.md", "(1764, "),
+        ("search.md", "candidate,model"),
     ],
 )
 def test_a_page_can_be_followed(lab, page, expected):
@@ -50,10 +48,27 @@ def test_a_page_can_be_followed(lab, page, expected):
 
 @pytest.mark.slow
 def test_a_model_can_be_added_as_the_manual_says(lab):
-    shutil.copytree(ROOT / "src/wuglab", lab.folder / "src/wuglab")
-    (lab.folder / "models").symlink_to("src/wuglab/models")
-    lab.environment["PYTHONPATH"] = lab.folder / "src"
     assert "initial smoothing=0.1" in follow(lab, "adding-a-model.md")
+    install = ["install", "--no-index", "--no-build-isolation", "--target", "site", "."]
+    assert lab.spawn(sys.executable, "-m", "pip", *install).wait().status == 0
+    path = os.pathsep.join([str(lab.folder / "site"), os.environ.get("PYTHONPATH", "")])
+    models = "--set=models={initial.smoothing=[2, 3]}"
+    assert "initial smoothing=3" in lab.run("run", "grams.toml", models, PYTHONPATH=path).out
+
+
+@pytest.mark.slow
+def test_the_notebook_runs_and_shows_progress_results_and_models(lab):
+    import nbformat
+    from nbclient import execute
+
+    notebook = execute(nbformat.read(ROOT / "examples/tour.ipynb", 4), cwd=str(lab.folder))
+    shown = [
+        output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", ())
+    ]
+    html = "".join(data.get("text/html", "") for data in shown)
+    for expected in ("<progress", "recall_accuracy", "tsom model", "<img", "Search for final"):
+        assert expected in html
+    assert sum("image/png" in data for data in shown) == 1
 
 
 def test_the_ledgers_example_query_runs(lab, command):

@@ -55,7 +55,10 @@ class Follower:
     def catch_up(self, mirror: Mirror, *, final: bool) -> None:
         record = StudyRecord(self.ledger, studies.study_at(self.ledger, self.key))
         runs = due_runs(record, self.workspace, final=final)
-        current = {trial.trial for trial in record.trials} | runs.keys() | {"summary"}
+        candidates = studies.trials_of(self.ledger, self.key, candidates=True)
+        current = (
+            {trial.trial for trial in [*record.trials, *candidates]} | runs.keys() | {"summary"}
+        )
         if self.states is None or final:
             self.states = mirror.survey(current)
         for trial, (state, content) in runs.items():

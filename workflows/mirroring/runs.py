@@ -3,21 +3,28 @@
 import json
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 from wuglab import __version__
-from wuglab.models.kinds import load_model
+from wuglab.errors import MissingPluginError
+from wuglab.models.kinds import restored_model
 from wuglab.storage import outcomes, studies
 from wuglab.storage.mirror import DatasetCard, RunContent
-from wuglab.storage.records import Trial
+from wuglab.storage.records import CandidateResult, Trial
 from wuglab.storage.workspace import Workspace
+from wuglab.workflows.planning.identity import digest_of
+from wuglab.workflows.planning.search import search_title
+from wuglab.workflows.planning.search_spec import MOST_CANDIDATES
 from wuglab.workflows.reporting.pictures import view
 from wuglab.workflows.reporting.publish import current_report
 from wuglab.workflows.reporting.style import figure_style, save_figure
-from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.results.record import StudyRecord, setting_column
+from wuglab.workflows.results.search_table import best_of, by_search, is_fitted, spec_of
+from wuglab.workflows.results.stored_models import saved_trial
 from wuglab.workflows.results.summary import summarise
 
 # wuglab is not named: it is not on a package index, where its name could be anyone's.
@@ -33,6 +40,7 @@ def due_runs(record: StudyRecord, workspace: Workspace, *, final: bool) -> dict[
         if trial.status in ("finished", "failed"):
             state = f"{record.study.digest[:16]} {trial.status} {trial.measured_by}"
             due.setdefault(trial.trial, (state, partial(_trial_run, record, trial)))
+    due = _search_runs(record, due)
     if final:
         page = current_report(record, workspace)
         state = f"{record.fingerprint} {page is not None}"
@@ -40,19 +48,62 @@ def due_runs(record: StudyRecord, workspace: Workspace, *, final: bool) -> dict[
     return due
 
 
-def _trial_run(record: StudyRecord, trial: Trial) -> RunContent:
+def _search_runs(record: StudyRecord, due: dict[str, Due]) -> dict[str, Due]:
+    """Add a run for each search, followed by those of its candidates."""
+    due, parents = dict(due), {}
+    for results in by_search(record):
+        first = results[0]
+        key = "search-" + digest_of([first.variant, first.dataset])[:16]
+        parents[first.variant, first.dataset] = key
+        state = f"{record.study.digest[:16]} {len(results)} {any(r.best for r in results)}"
+        due[key] = (state, partial(_search_run, record, results))
+    for trial in (
+        studies.trials_of(record.ledger, record.study.key, candidates=True) if parents else ()
+    ):
+        parent = parents.get((trial.variant, trial.dataset)) or parents.get((trial.variant, None))
+        if parent and trial.status in ("finished", "failed"):
+            state = f"{record.study.digest[:16]} {trial.status} {trial.measured_by} {parent}"
+            due.setdefault(trial.trial, (state, partial(_trial_run, record, trial, parent)))
+    return due
+
+
+def _search_run(record: StudyRecord, results: list[CandidateResult]) -> RunContent:
+    spec, first = spec_of(record), results[0]
+    best = best_of(results, spec)
+    name = f"best_{spec.objectives[0]}" + "_fitted" * is_fitted(record)
+    return RunContent(
+        name=f"search: {search_title(first.variant, first.dataset)}"[:250],
+        started_at=record.study.created_at,
+        ended_at=record.study.created_at,
+        tags={"candidates": len(results), "best": best and best.settings},
+        revised={name: best.objectives[0]} if best and best.objectives else {},
+        revision=record.study.key * (MOST_CANDIDATES + 1) + len(results),
+    )
+
+
+def _trial_run(record: StudyRecord, trial: Trial, parent: str | None = None) -> RunContent:
     dataset = record.dataset(trial)
     profile = {"forms": len(dataset.forms), "symbols": len(dataset.symbols)}
     digest = studies.dataset_digest(record.ledger, trial.dataset_key)
     # Labels and paths may change while the trial stays the same, and a run's params may not.
-    labels = {"dataset": trial.dataset, "model": trial.model, "variant": trial.variant}
+    labels = {
+        "dataset": trial.dataset,
+        "model": trial.model,
+        "variant": trial.variant,
+        "candidate": trial.candidate,
+    }
+    candidate = f" candidate {trial.candidate}" if trial.candidate else ""
     settings = {name: value for name, value in trial.settings.items() if name not in trial.files}
+    settings = {setting_column(name): value for name, value in settings.items()}
     content = RunContent(
-        name=f"{trial.dataset} {trial.variant} seed {trial.seed}"[:250],
+        name=f"{trial.dataset} {trial.variant}{candidate} seed {trial.seed}"[:250],
+        parent=parent,
         started_at=trial.started_at or record.study.created_at,
         ended_at=trial.heartbeat_at or record.study.created_at,
         failed=trial.status == "failed",
-        tags=labels | trial.files | {"node": trial.node, "error": trial.error},
+        tags=labels
+        | trial.files
+        | {"node": trial.node, "error": trial.error, "fitted": trial.fitted},
         params={"kind": trial.kind, "seed": trial.seed, **settings},
         dataset=DatasetCard(trial.dataset, digest, profile),
     )
@@ -67,33 +118,38 @@ def _trial_run(record: StudyRecord, trial: Trial) -> RunContent:
         content,
         revised=added,
         revision=record.study.key * 1000 + int(record.analysis),
-        bulk_version="finished",
+        bulk_version="candidate" if parent else "finished",
         curves=[(name, epoch, value) for (name, epoch), value in curves.items()],
-        write_files=partial(_write_model, record, trial),
+        write_files=None if parent else partial(_write_model, record, trial),
     )
 
 
 def _write_model(record: StudyRecord, trial: Trial, folder: Path) -> None:
+    from mlflow.models import ModelSignature
     from mlflow.pyfunc import save_model
+    from mlflow.types import ColSpec, Schema
 
-    from wuglab.pyfunc import SIGNATURE, write_data
-
-    stored = outcomes.model_of(record.ledger, trial.key)
+    saved = saved_trial(record.ledger, trial, record.dataset(trial))
+    model = None
+    with suppress(MissingPluginError):  # one that a notebook registered is unknown here
+        model = restored_model(saved)
+    inputs = ("lemma", "cell") if hasattr(model, "cells") else ("form",)
     data = folder / "wuglab"
-    write_data(data, stored, record.dataset(trial))
+    data.mkdir()
+    (data / "model.safetensors").write_bytes(saved.to_bytes())
     save_model(
         str(folder / "model"),
         loader_module="wuglab.pyfunc",
         data_path=str(data),
-        signature=SIGNATURE,
+        signature=ModelSignature(Schema([ColSpec("string", name) for name in inputs])),
         pip_requirements=[f"{name}=={version(name)}" for name in REQUIREMENTS],
         metadata={"trial": trial.trial, "needs": f"wuglab {__version__} or later"},
     )
     shutil.rmtree(data)
-    model = load_model(stored)
-    with figure_style(model.symbols):
-        if figure := view.picture(model):
-            save_figure(figure, folder / f"{trial.kind}.png")
+    if model:
+        with figure_style(model.symbols):
+            if figure := view.picture(model):
+                save_figure(figure, folder / f"{trial.kind}.png")
 
 
 def _summary_run(record: StudyRecord, page: Path | None) -> RunContent:

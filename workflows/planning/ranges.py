@@ -46,6 +46,12 @@ class SettingRange(Validated):
     def ends(self) -> tuple[Any, Any]:
         return self.low, self.high
 
+    def real(self) -> Self:
+        """Return the range over real numbers, even if its ends are written as whole ones."""
+        if self.choices:
+            return self
+        return self.model_copy(update={"low": float(self.ends[0]), "high": float(self.ends[1])})
+
     def rounded(self, value: float) -> float:
         if isinstance(value, int):
             return value
@@ -103,8 +109,8 @@ def checked_range(schema: type[Settings], name: str, table: dict[str, Any]) -> S
             raise InputError(
                 f"{name}: {value!r} cannot be tried: {reason[0].lower()}{reason[1:]}"
             ) from None
-    if found.choices is None and float in types_of(schema, name):
-        return found.model_copy(update={"low": float(found.ends[0]), "high": float(found.ends[1])})
+    if float in types_of(schema, name):
+        return found.real()
     if isinstance(found.step, float):
         raise InputError(f"{name} is a whole number, so its step must be one too.")
     return found

@@ -1,21 +1,23 @@
 """Reads a study file, with its overrides, and checks the keys that are the study's own."""
 
+import json
 import tomllib
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 from typing import Annotated, Any
 from unicodedata import category, normalize
 
-import numpy as np
+import pandas as pd
 from pydantic import Field, field_validator
-from pydantic_core import to_jsonable_python
 
 from wuglab.corpora.text import read_text, resolve
 from wuglab.errors import InputError
 from wuglab.storage.workspace import file_name
 from wuglab.validated import Validated, unknown
+from wuglab.workflows.planning.frames import plain_value
 from wuglab.workflows.workflow import WORKFLOWS, Workflow, workflow_named
 
 BUILT_IN = Path(__file__).parent / "studies"
@@ -68,20 +70,22 @@ def built_in_studies() -> list[str]:
     return sorted(path.stem for path in BUILT_IN.glob("*.toml"))
 
 
-def read_study(study: str | Path, overrides: Mapping[str, Any]) -> StudyFile:
-    """A file, or else a built-in study. An override's key is dotted, as in models.tsom.side."""
-    place = str(study)
-    path = resolve(study, Path.cwd())
-    base = path.parent
-    if place in built_in_studies() and not path.is_file():
-        own = BUILT_IN / place  # the folder of a study that comes with data
-        path, base = BUILT_IN / f"{place}.toml", own if own.is_dir() else Path.cwd()
-    elif not path.suffix and not path.exists():
-        raise InputError(f"{unknown('study', place, built_in_studies())} Or name a study file.")
-    try:
-        values = {"name": path.stem} | tomllib.loads(normalize("NFC", read_text(path)))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{place}: this is not valid TOML: {error}.{_toml_hint(path)}") from None
+def read_study(
+    study: str | Path | Mapping[str, Any], overrides: Mapping[str, Any], frames: Path | None = None
+) -> StudyFile:
+    """Read a study from a dict, a file or a built-in name.
+
+    An override's key is dotted, as in models.tsom.side. DataFrames are written to `frames`.
+    """
+    if isinstance(study, Mapping):
+        place, base, values = (
+            "the study",
+            Path.cwd(),
+            plain_value(_with_named_frames(study), frames),
+        )
+    else:
+        place, (base, values) = str(study), _read_file(study)
+    values = json.loads(normalize("NFC", json.dumps(values, ensure_ascii=False, default=str)))
     listed = values.get("datasets")
     try:
         name = overrides.get("workflow", values.get("workflow"))
@@ -93,13 +97,43 @@ def read_study(study: str | Path, overrides: Mapping[str, Any]) -> StudyFile:
         workflow = workflow_named(name)
         values.setdefault("models", deepcopy(workflow.default_models))
         for key, value in overrides.items():
-            _override(values, key, value)
+            _override(values, key, plain_value(value, frames))
         definition = Definition.parse(values)
     except InputError as error:
         raise error.at(place) from None
     before = listed if isinstance(listed, list) else []
     dropped = tuple(str(entry) for entry in before if entry not in definition.datasets)
     return StudyFile(place, base, definition, workflow, dropped)
+
+
+def _read_file(study: str | Path) -> tuple[Path, dict[str, Any]]:
+    """Return the folder that the file's paths start from, and its values."""
+    place, path = str(study), resolve(study, Path.cwd())
+    base = path.parent
+    if place in built_in_studies() and not path.is_file():
+        own = BUILT_IN / place  # the folder of a study that comes with data
+        path, base = BUILT_IN / f"{place}.toml", own if own.is_dir() else Path.cwd()
+    elif not path.suffix and not path.exists():
+        raise InputError(f"{unknown('study', place, built_in_studies())} Or name a study file.")
+    try:
+        return base, {"name": path.stem} | tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{place}: this is not valid TOML: {error}.{_toml_hint(path)}") from None
+
+
+def _with_named_frames(study: Mapping[str, Any]) -> dict[str, Any]:
+    """Give each DataFrame in `datasets` a table in `data`, called data, data-2 and so on."""
+    entries, tables = study.get("datasets"), study.get("data", {})
+    if not isinstance(entries, list | tuple) or not isinstance(tables, Mapping):
+        return dict(study)
+    tables = {k: {"path": v} if isinstance(v, pd.DataFrame) else v for k, v in tables.items()}
+    labels, listed = chain(["data"], (f"data-{number}" for number in count(2))), []
+    for entry in entries:
+        if isinstance(frame := entry, pd.DataFrame):
+            entry = next(label for label in labels if "path" not in tables.get(label, {}))
+            tables[entry] = {**tables.get(entry, {}), "path": frame}
+        listed.append(entry)
+    return {**study, "datasets": listed, "data": tables}
 
 
 def _is_legible(name: str) -> bool:
@@ -112,8 +146,7 @@ def _override(values: dict[str, Any], key: str, value: Any) -> None:
         values = values.setdefault(name, {})
         if not isinstance(values, dict):
             raise InputError(f"cannot set {key}: {name} is not a table")
-    # From Python, a value may hold paths, tuples, ranges or NumPy numbers.
-    values[last] = to_jsonable_python(value, fallback=lambda other: np.asarray(other).tolist())
+    values[last] = value
 
 
 def _toml_hint(path: Path) -> str:

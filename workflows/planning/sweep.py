@@ -78,15 +78,28 @@ class Sweep:
         ), settings
 
 
-def parse_settings(schema: type[Settings], values: dict[str, Any], base: Path) -> Settings:
-    """Validate settings, with a preset expanded and each file's text in place of its path."""
-    if "preset" in values:
-        values = dict(values)
-        name = values.pop("preset")
-        if not isinstance(name, str) or name not in schema.presets:
-            raise InputError(unknown("preset", str(name), list(schema.presets)))
-        values = schema.overridden(schema.presets[name], values)
-    texts = {}
+def preset_applied(schema: type[Settings], values: dict[str, Any]) -> dict[str, Any]:
+    """Replace the key `preset` by its settings, under those that stand beside it."""
+    if "preset" not in values:
+        return values
+    name = values["preset"]
+    if not isinstance(name, str) or name not in schema.presets:
+        raise InputError(unknown("preset", str(name), list(schema.presets)))
+    beside = {key: value for key, value in values.items() if key != "preset"}
+    return schema.overridden(schema.presets[name], beside)
+
+
+def parse_settings(
+    schema: type[Settings],
+    values: dict[str, Any],
+    base: Path,
+    earlier: dict[str, Any] | None = None,
+) -> Settings:
+    """Validate settings, with a preset expanded and each file's text in place of its path.
+
+    `earlier` holds further settings, whose files have been read already.
+    """
+    values, texts = preset_applied(schema, values), {}
     for name, canonical in schema.files.items():
         if isinstance(path := values.get(name), str | Path):
             text = read_text(resolve(path, base))
@@ -94,7 +107,7 @@ def parse_settings(schema: type[Settings], values: dict[str, Any], base: Path) -
                 texts[name] = canonical(text)
             except InputError as error:
                 raise error.at(str(path)) from None
-    return schema.parse(values | texts)
+    return schema.parse((earlier or {}) | values | texts)
 
 
 def _is_axis(value: Any, takes_list: bool) -> bool:

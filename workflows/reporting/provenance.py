@@ -8,6 +8,7 @@ import pandas as pd
 
 from wuglab.storage.outcomes import platforms_of
 from wuglab.workflows.reporting.document import Block, Section, Subheading, Table, Text
+from wuglab.workflows.reporting.wording import listed
 from wuglab.workflows.results.record import StudyRecord
 
 ANALYSIS = ("statsmodels", "scipy", "numpy", "pandas", "matplotlib")
@@ -27,7 +28,12 @@ def cautions(record: StudyRecord) -> list[str]:
             "These trials ran on several types of CPU. Each is valid, but repeats bit for bit "
             "only on its own type."
         )
-    return found
+    fitted = {trial.variant: trial.fitted.split() for trial in record.finished if trial.fitted}
+    return found + [
+        f"A search chose the settings of {variant} on the data behind {listed(metrics)}. Those "
+        "figures are fitted: they flatter it, and are no evidence of how it does on new data."
+        for variant, metrics in fitted.items()
+    ]
 
 
 def provenance(record: StudyRecord) -> Section:
@@ -42,6 +48,13 @@ def provenance(record: StudyRecord) -> Section:
     for label, trial in reversed(firsts.items()):
         if credit := record.dataset(trial).credit:
             credited.setdefault(credit, []).append(label)
+    choices = [
+        (label, text) for label, t in reversed(firsts.items()) for text in record.dataset(t).choices
+    ]
+    if choices:
+        table = pd.DataFrame(choices, columns=["dataset", "choice"])
+        caption = "What wuglab chose in reading the data."
+        blocks.append(Table("choices", caption, table, folded=len(table) > 20))
     if credited:
         blocks.append(Subheading("Data"))
         blocks += [Text(f"{', '.join(labels)}: {credit}") for credit, labels in credited.items()]
@@ -57,7 +70,7 @@ def _brief(record: StudyRecord) -> pd.DataFrame:
 
 
 def _settings(record: StudyRecord) -> pd.DataFrame:
-    """A row for each setting of each model. A value that depends on the dataset names it."""
+    """Tabulate each model's settings. A value that depends on the dataset names it."""
     seen: dict[tuple[str, str], dict[str, dict[str, None]]] = {}
     for trial in {(t.dataset, t.dataset_key, t.variant): t for t in record.trials}.values():
         for name, value in trial.shown_settings.items():

@@ -27,7 +27,12 @@ def render(record: StudyRecord, folder: Path) -> None:
     symbols = {symbol for trial in datasets for symbol in record.dataset(trial).symbols}
     labels = {trial.dataset + trial.variant for trial in record.trials}
     with figure_style(symbols | labels), threadpool_limits(1):
-        sections = [*record.workflow.report(record), provenance(record)]
+        sections = record.workflow.report(record)
+        if record.candidates:
+            from wuglab.workflows.reporting.search_section import search_section
+
+            sections.append(search_section(record))
+        sections.append(provenance(record))
         parts = [(s.title, [_place(block, folder) for block in s.blocks]) for s in sections]
     pages = Environment(
         loader=PackageLoader("wuglab.workflows.reporting", "."),

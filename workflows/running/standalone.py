@@ -1,57 +1,173 @@
-"""Trains one model outside any study."""
+"""Trains one model outside any study, with no workspace and no Ray."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import tempfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, TypeAlias
 
+import numpy as np
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from wuglab.corpora.source import open_source
 from wuglab.corpora.spec import DataSpec
+from wuglab.corpora.symbols.segmenter import Segmenter
 from wuglab.errors import InputError
-from wuglab.models.base import Lexicon, Model, as_form
-from wuglab.models.kinds import kind_named
+from wuglab.forms import Features
+from wuglab.models.base import Lexicon, Settings
+from wuglab.models.kinds import Kind, kind_named
+from wuglab.models.plugins import Plugin
 from wuglab.orchestrator.events import Listener
-from wuglab.workflows.planning.sweep import parse_settings
-from wuglab.workflows.workflow import lexicon_of
+from wuglab.workflows.planning.frames import plain_value
+from wuglab.workflows.planning.sweep import parse_settings, preset_applied
+from wuglab.workflows.results.stored_models import StoredModel, Word, form_of
+from wuglab.workflows.workflow import workflow_named
 
-Data = str | Path | Mapping[str, Any] | Iterable[str | Sequence[str]]
+Data: TypeAlias = str | Path | Mapping[str, Any] | pd.DataFrame | Iterable[Word]
 
 
-def train_standalone(kind: str, data: Data, seed: int, values: dict[str, Any]) -> Model:
+@dataclass(frozen=True)
+class Lesson:
+    """What one model is to learn from, with its resolved settings."""
+
+    settings: Settings
+    lexicon: Lexicon
+    segmenter: Segmenter
+    test_features: Features | None
+
+    @classmethod
+    def of(
+        cls,
+        kind: Kind | Plugin,
+        data: Data,
+        seed: int,
+        given: Settings,
+        listener: Listener,
+        start: StoredModel | None = None,
+    ) -> Self:
+        known = start.model.symbols if start else ()
+        if not isinstance(data, str | Path | Mapping | pd.DataFrame):
+            lexicon, segmenter = _of_words(list(data), start)
+            lexicon = _with_symbols(lexicon, known)
+            lesson = cls(given.resolved(lexicon), lexicon, segmenter, None)
+        else:
+            with tempfile.TemporaryDirectory(prefix="wuglab") as folder:
+                table = data if isinstance(data, Mapping) else {"path": data}
+                spec = DataSpec.parse(plain_value(table, Path(folder)))
+                if spec.holdout:
+                    raise InputError(
+                        "wuglab.train learns from all forms. For a holdout, run a study."
+                    )
+                source = open_source(spec, Path.cwd())
+                dataset = source.draw(seed)
+            for note in source.notes:
+                listener.notice(note)
+            workflow = workflow_named(kind.workflows[0])
+            settings = given.resolved(_with_symbols(workflow.lexicon(dataset), known))
+            lexicon = _with_symbols(workflow.lexicon(dataset, settings.reads()), known)
+            lesson = cls(settings, lexicon, dataset.segmenter, dataset.test_features)
+        for warning in lesson.settings.warnings(lesson.lexicon):
+            listener.notice(warning)
+        return lesson
+
+
+def train_standalone(
+    name: str,
+    data: Data,
+    seed: int,
+    values: dict[str, Any],
+    start: StoredModel | None,
+    listener: Listener,
+) -> StoredModel:
+    """Train a new model, or go on training a copy of `start`."""
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed = {seed!r}: give a whole number, 0 or more.")
-    given = parse_settings(kind_named(kind).settings, values, Path.cwd())
-    if isinstance(data, str | Path | Mapping):
-        table = data if isinstance(data, Mapping) else {"path": data}
-        plain = {key: str(v) if isinstance(v, Path) else v for key, v in table.items()}
-        spec = DataSpec.parse(plain)
-        if spec.holdout:
-            raise InputError("wuglab.train learns from all the forms. For a holdout, run a study.")
-        dataset = open_source(spec, Path.cwd()).draw(seed)
-        whole = lexicon_of(dataset)
-        settings = given.resolved(whole)
-        lexicon = lexicon_of(dataset, settings.reads())
-    else:
-        lexicon = whole = _lexicon_of_words(data)
-        settings = given.resolved(whole)
-    for warning in settings.warnings(whole):
-        Listener().notice(warning)
-    kind_named(kind).learner.warm_up()
+    kind, values = kind_named(name), plain_value(values, None)
+    given = (
+        _inherited(name, start, values)
+        if start
+        else parse_settings(kind.settings, values, Path.cwd())
+    )
+    lesson = Lesson.of(kind, data, seed, given, listener, start)
+    kind.learner.warm_up()
+    listener.queued({0: name}, 0)
     with threadpool_limits(1):  # as in a study, so that the weights are the same
-        learner = kind_named(kind).learner(settings, lexicon, seed)
+        arguments = lesson.settings, lesson.lexicon, seed
+        learner = (
+            kind.learner.continuing(start.model, *arguments) if start else kind.learner(*arguments)
+        )
         while not learner.done:
+            listener.advanced(0, learner.epoch, learner.epochs)
             learner.train_epoch()
-        return learner.model()
+        model = learner.model()
+    listener.ended(0, None)
+    segmenter = _for_both(start, lesson) if start else lesson.segmenter
+    tested = () if lesson.test_features is None else (lesson.test_features,)
+    return StoredModel(model, segmenter, lesson.settings.model_dump(mode="json"), tested)
 
 
-def _lexicon_of_words(words: Iterable[str | Sequence[str]]) -> Lexicon:
-    listed = list(words)
-    if strays := [word for word in listed if not isinstance(word, Iterable)]:
-        raise InputError(f"{strays[0]!r} is no word. Give text, or lists of symbols.")
-    spaced = any(isinstance(word, str) and len(word.split()) > 1 for word in listed)
-    forms = sorted({as_form(word, spaced) for word in listed})
-    if not forms or not forms[0]:
-        raise InputError("give at least one word, and no empty one.")
-    return Lexicon(tuple(forms), tuple(sorted({symbol for form in forms for symbol in form})))
+def _inherited(name: str, start: StoredModel, values: dict[str, Any]) -> Settings:
+    """Lay the given settings over those that the earlier model was trained with."""
+    if start.model.kind != name:
+        raise InputError(f"start is a {start.model.kind} model, and cannot go on as a {name}.")
+    if start.settings is None:
+        raise InputError("this file lacks the model's settings. Load the model by its trial's id.")
+    schema = kind_named(name).settings
+    earlier = schema.model_validate(start.settings, strict=False).model_dump()
+    given = preset_applied(schema, values)
+    kept = {
+        key: value for key, value in schema.overridden(earlier, given).items() if key not in given
+    }
+    return parse_settings(schema, given, Path.cwd(), kept)
+
+
+def _of_words(words: list[Word], start: StoredModel | None) -> tuple[Lexicon, Segmenter]:
+    """Split text at its spaces if any word has some, and else by letter or as `start` does."""
+    spaced = any(isinstance(word, str) and len(word.split()) > 1 for word in words)
+    segmenter = start.segmenter if start else Segmenter("letters")
+    found = set()
+    for word in words:
+        try:
+            found.add(
+                form_of(
+                    word.split() if spaced and isinstance(word, str) and not start else word,
+                    segmenter,
+                )
+            )
+        except InputError as error:
+            raise error.at(f"the word {word!r}") from None
+    if not found:
+        raise InputError("give at least one word.")
+    symbols = tuple(sorted({symbol for form in found for symbol in form}))
+    if not start and (spaced or not all(isinstance(word, str) for word in words)):
+        segmenter = Segmenter("spaces")
+    return Lexicon(tuple(sorted(found)), symbols), replace(segmenter, inventory=symbols)
+
+
+def _with_symbols(lexicon: Lexicon, known: Iterable[str]) -> Lexicon:
+    """Add an earlier model's symbols. The new data gives them no feature values."""
+    symbols, features = tuple(sorted({*lexicon.symbols, *known})), lexicon.features
+    if features is not None and symbols != lexicon.symbols:
+        values = np.zeros((len(symbols), len(features.names)), np.int8)
+        values[[symbols.index(segment) for segment in features.segments]] = features.values
+        features = Features(symbols, features.names, values)
+    return replace(lexicon, symbols=symbols, features=features)
+
+
+def _for_both(start: StoredModel, lesson: Lesson) -> Segmenter:
+    """Make a segmenter for the words of both datasets. Where they disagree, the later counts."""
+    old, new = start.segmenter, lesson.segmenter
+    used = {symbol for form in lesson.lexicon.forms for symbol in form}
+    kept = {symbol: spelled for symbol, spelled in old.replacements.items() if symbol not in used}
+    both = replace(
+        new,
+        inventory=lesson.lexicon.symbols,
+        known=old.known | new.known,
+        replacements=kept | new.replacements,
+        periphrases=old.periphrases or new.periphrases,
+    )
+    # With two rules, a word is parsed into the known symbols, and refused if that is ambiguous.
+    agree = (old.rule, old.profile) == (new.rule, new.profile)
+    return both if agree else replace(both, rule="spaces", profile={})

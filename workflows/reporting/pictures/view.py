@@ -1,8 +1,11 @@
-"""Finds the view of a model. A kind may have a module of its name here, with two functions:
+"""Finds the view of a model. Each of wuglab's own kinds has a module here, with these functions:
 
 `picture(model, forms)` draws what the model learned, with the forms' paths where it has any.
 `tables(model, forms)` says the same by title: what it learned, and how it takes each form. A
 part that has a notation of its own, such as a grammar, is text, and is printed verbatim.
+`trace(model, forms)` gives the part about the forms as one table.
+
+A plug-in has the view of the kind that it inherits from, or else its own `picture` and its scores.
 """
 
 from collections.abc import Sequence
@@ -15,19 +18,26 @@ from matplotlib.figure import Figure
 
 from wuglab.forms import Form
 from wuglab.models.base import Model
+from wuglab.models.kinds import KINDS
 
 
 def picture(model: Model, forms: Sequence[Form] = ()) -> Figure | None:
     view = _view(model)
-    return view.picture(model, forms) if view else None
+    return model.picture(forms) or (view.picture(model, forms) if view else None)
 
 
 def tables(model: Model, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame | str]:
+    view = _view(model)
+    return view.tables(model, forms) if view else {"Scores": trace(model, forms)}
+
+
+def trace(model: Model, forms: Sequence[Form]) -> pd.DataFrame:
     if view := _view(model):
-        return view.tables(model, forms)
-    return {"Scores": pd.DataFrame({"form": list(map(" ".join, forms)), **model.measure(forms)})}
+        return view.trace(model, forms)
+    return pd.DataFrame({"form": list(map(" ".join, forms)), **model.measure(forms)})
 
 
 def _view(model: Model) -> ModuleType | None:
-    name = f"{__package__}.{model.kind}"
-    return import_module(name) if find_spec(name) else None
+    kinds = (vars(parent).get("kind") for parent in type(model).__mro__)
+    names = (f"{__package__}.{kind}" for kind in kinds if kind in KINDS)
+    return next((import_module(name) for name in names if find_spec(name)), None)

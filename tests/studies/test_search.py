@@ -1,0 +1,218 @@
+"""Adaptive search, with the manual's plug-in as a model that trains in no time."""
+
+import heapq
+import random
+import re
+import tomllib
+from html import unescape
+
+import pandas as pd
+import pytest
+
+import wuglab
+from wuglab.errors import ServiceError
+from wuglab.orchestrator.events import Listener
+from wuglab.orchestrator.execution import Execution
+from wuglab.orchestrator.pool import SerialPool
+from wuglab.storage.workspace import Workspace
+from wuglab.workflows.planning.plan import plan_study
+from wuglab.workflows.planning.study_file import read_study
+from wuglab.workflows.running.study import run_study
+
+QUICK = {"serial": True, "report": False, "mirror": False}
+STUDY = {
+    "name": "tuned",
+    "workflow": "phonotactics",
+    "seeds": [1, 2],
+    "datasets": ["english-onsets"],
+    "data": {"english-onsets": {"holdout": 0.2}},
+    "models": {
+        "ngram": {
+            "order": {"choices": [1, 2, 3]},
+            "smoothing": {"low": 0.01, "high": 9, "log": True},
+        }
+    },
+    "search": {"objective": "auc", "candidates": 14},
+}
+INITIAL = {"models": {"initial": {"smoothing": {"low": 0.1, "high": 9}}}, "search.candidates": 6}
+
+
+def run(workspace=None, **overrides):
+    return wuglab.run(STUDY, overrides=overrides, workspace=workspace, **QUICK)
+
+
+class SimulatedCluster:
+    """Workers whose trials take a random while on a clock of their own."""
+
+    def __init__(self, workers, stop_after=None):
+        self.free = [SerialPool(10) for _ in range(workers)]
+        self.busy, self.load, self.now = [], [], 0.0
+        self.random, self.stop_after = random.Random(workers), stop_after
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+    def fit(self, trials):
+        pass
+
+    def idle(self):
+        return [slot for slot in self.free if slot.idle()]
+
+    def reply(self):
+        for slot in [slot for slot in self.free if not slot.idle()]:
+            self.free.remove(slot)
+            heapq.heappush(self.busy, (self.now + self.random.uniform(1, 2), slot))
+        self.load.append(len(self.busy))
+        if len(self.load) == self.stop_after:
+            raise KeyboardInterrupt
+        self.now, slot = heapq.heappop(self.busy)
+        self.free.append(slot)
+        return slot.reply()
+
+
+def run_on(cluster, monkeypatch, workspace, **overrides):
+    with monkeypatch.context() as patch:
+        patch.setattr(Execution, "pool", lambda *_: cluster)
+        plan = plan_study(read_study(STUDY, overrides))
+        run_study(
+            plan, Workspace.locate(workspace), Execution(), Listener(), report=False, mirror=False
+        )
+    return wuglab.results("tuned", workspace=workspace)
+
+
+def test_workers_interruptions_and_a_raised_count_change_no_candidate(lab, monkeypatch):
+    serial = run("serial").table("search")
+    assert serial["candidate"].tolist() == list(range(1, 15))
+    assert serial["best"].tolist() == (serial.index == serial["objective"].idxmax()).tolist()
+    with pytest.raises(KeyboardInterrupt):
+        run_on(SimulatedCluster(5, stop_after=9), monkeypatch, None)
+    assert not wuglab.results("tuned").table("search")["best"].any()
+    run_on(SimulatedCluster(3), monkeypatch, None, **{"search.candidates": 12})
+    rest = SimulatedCluster(4)
+    pd.testing.assert_frame_equal(run_on(rest, monkeypatch, None).table("search"), serial)
+    assert len(rest.load) in (2, 4)  # the two new candidates, and perhaps a new winner
+
+
+def test_a_search_on_six_datasets_keeps_sixteen_workers_busy(lab, monkeypatch, plugin):
+    plugin()
+    for i in range(6):
+        (lab.folder / f"d{i}.txt").write_text(
+            "\n".join(f"{a}{b}{'xyzuvw'[i]}" for a in "ptk" for b in "aiu")
+        )
+    cluster = SimulatedCluster(16)
+    overrides = INITIAL | {
+        "datasets": [f"d{i}.txt" for i in range(6)],
+        "data": {},
+        "search.candidates": 12,
+    }
+    run_on(cluster, monkeypatch, None, **overrides)
+    assert set(cluster.load[: 12 * 6 - 16]) == {16}
+
+
+def test_candidates_meet_no_held_out_form_and_stay_out_of_the_tables(lab):
+    results = run(**{"search.candidates": 3})
+    words = results.table("words")
+    seen = lab.query(
+        "SELECT w.segments, r.held_out FROM study_trial m JOIN trial t ON t.id = m.trial_id "
+        "JOIN word_result r ON r.trial_id = t.id JOIN vocabulary_word w "
+        "ON w.vocabulary_id = t.vocabulary_id AND w.word = r.word WHERE m.candidate = 1"
+    )
+    held_out = set(words.loc[words["held_out"] == 1, "segments"])
+    assert {segments for segments, _ in seen} == set(words["segments"]) - held_out
+    assert sum(validation for _, validation in seen) == round(0.2 * len(seen))
+    assert lab.query("SELECT seed FROM trials ORDER BY seed") == [(1,), (2,)]
+    winner = results.table("trials")["trial"].tolist()
+    [pasted] = re.findall(r"<pre>(\[models\..*?)</pre>", results.report().read_text(), re.S)
+    plain = {key: value for key, value in STUDY.items() if key != "search"}
+    plain |= tomllib.loads(unescape(pasted)) | {"name": "plain"}
+    assert wuglab.run(plain, **QUICK).table("trials")["trial"].tolist() == winner
+
+
+def test_failed_candidates_count_as_bad_and_are_not_tried_again(lab, plugin):
+    start = "        self.epoch, self.lexicon = 0, lexicon\n"
+    plugin((start, f"{start}        if settings.smoothing > 5: raise MemoryError('too much')\n"))
+    table = run(**INITIAL).table("search")
+    assert (table["error"].notna() == (table["smoothing"] > 5)).all()
+    assert (table["error"].notna() == table["objective"].isna()).all()
+    assert table["error"].notna().any() and table["best"].sum() == 1
+    attempts = lab.query("SELECT count(*) FROM attempt")
+    run(**INITIAL)
+    assert lab.query("SELECT count(*) FROM attempt") == attempts
+    with pytest.raises(ServiceError, match="every candidate for initial failed.*too much"):
+        run(**INITIAL | {"models.initial.smoothing.low": 6})
+
+
+def test_several_objectives_give_a_front_for_each_dataset(lab):
+    search = {
+        "objective": ["auc", "auc_matched"],
+        "direction": ["minimize", "maximize"],
+        "candidates": 5,
+    }
+    results = run(search=search | {"per_dataset": True}, datasets=["english-onsets", "verbs.csv"])
+    for dataset, rows in results.table("search").groupby("dataset"):
+        beaten = [
+            (
+                ((rows["auc"] <= a) & (rows["auc_matched"] >= m))
+                & ((rows["auc"] < a) | (rows["auc_matched"] > m))
+            ).any()
+            for a, m in rows[["auc", "auc_matched"]].to_numpy()
+        ]
+        assert (~rows["front"]).tolist() == beaten
+        [best] = rows[rows["best"]].itertuples()
+        assert best.front and best.objective == rows["auc"].min()
+        assert set(results.table("trials").query("dataset == @dataset")["smoothing"]) == {
+            best.smoothing
+        }
+
+
+def test_an_objective_on_ratings_is_marked_as_fitted(lab, command):
+    (lab.folder / "ratings.csv").write_text("form,rating\nS T,5\nP L,4\nL P,1\nR T,2\nB W,3\n")
+    search = {"objective": "ratings_spearman", "candidates": 2}
+    results = run(search=search, **{"data.english-onsets.ratings": "ratings.csv"})
+    assert results.table("search")["fitted"].all()
+    assert all(
+        {"ratings_spearman", "ratings_pearson"} <= set(t.split())
+        for t in results.table("trials")["fitted"]
+    )
+    assert "figures are fitted" in results.report().read_text()
+    assert "(fitted)" in results._repr_html_()
+    assert command("status", "tuned").out.count("(fitted)") >= 2
+
+
+@pytest.mark.parametrize(
+    ("overrides", "problem"),
+    [
+        ({"search.objective": "auk"}, "Did you mean 'auc'.*Choose from:.*auc_matched"),
+        ({"search.objective": "ratings_spearman"}, "unknown objective for english-onsets"),
+        ({"search.direction": ["maximize", "minimize"]}, "one for each objective"),
+        ({"search.validation": 0}, "raise `validation`"),
+        ({"search": None}, r"needs a table \[search\]"),
+        ({"models.ngram.order": {"low": 3, "high": 2}}, "order: low = 3 must be below"),
+        ({"models.ngram.order": {"low": 1.5, "high": 3}}, "1.5 cannot be tried"),
+        ({"models.ngram.order": {"low": 0, "high": 3}}, "0 cannot be tried"),
+        ({"models.ngram.order": {"min": 1, "high": 3}}, "unknown key 'min'"),
+        ({"models.ngram.oder": {"low": 1, "high": 3}}, "Did you mean 'order'"),
+        ({"models.ngram.smoothing": {"low": 0, "high": 1, "log": True}}, "a low above 0"),
+        ({"models.ngram.colour": 1}, "unknown key 'colour'"),
+    ],
+)
+def test_a_bad_search_is_refused_before_anything_starts(lab, overrides, problem):
+    with pytest.raises(wuglab.InputError, match=problem):
+        run(**overrides)
+    assert not lab.workspace.exists()
+
+
+@pytest.mark.slow
+def test_mlflow_nests_the_candidates_under_their_search(lab):
+    from mlflow import MlflowClient
+
+    for candidates in (2, 3):
+        wuglab.run(STUDY, overrides={"search.candidates": candidates}, serial=True, report=False)
+    runs = MlflowClient(f"sqlite:///{lab.workspace}/mlflow.db").search_runs(["1"])
+    [search] = [run for run in runs if run.info.run_name == "search: ngram"]
+    nested = [run for run in runs if run.data.tags.get("mlflow.parentRunId") == search.info.run_id]
+    assert sorted(run.data.tags["candidate"] for run in nested) == ["1", "2", "3"]
+    assert search.data.metrics["best_auc"] == max(run.data.metrics["auc"] for run in nested)

@@ -1,0 +1,89 @@
+"""Draws a search: its history, each setting's effect, and the trade-off between objectives."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from wuglab.storage.records import CandidateResult
+from wuglab.workflows.planning.ranges import SettingRange
+
+PANELS_A_ROW = 4
+
+
+def history(results: list[CandidateResult], objective: str, direction: str) -> Figure:
+    figure = Figure((7, 3), layout="constrained")
+    axes, numbers = figure.subplots(), [result.number for result in results]
+    running = (np.fmax if direction == "maximize" else np.fmin).accumulate(_objective(results))
+    axes.step(numbers, running, where="post", color="C1", linewidth=1)
+    _scatter(axes, numbers, _objective(results), results)
+    if failed := [result.number for result in results if not result.objectives]:
+        at_bottom = axes.get_xaxis_transform()
+        axes.plot(
+            failed, [0.03] * len(failed), "x", color="0.4", transform=at_bottom, label="failed"
+        )
+        axes.legend()
+    axes.set(xlabel="candidate", ylabel=objective)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    return figure
+
+
+def effects(
+    scored: list[CandidateResult],
+    ranges: dict[str, SettingRange],
+    importances: dict[str, float],
+    objective: str,
+) -> Figure:
+    """Draw a panel for each setting, with the most important first."""
+    columns, rows = min(len(ranges), PANELS_A_ROW), math.ceil(len(ranges) / PANELS_A_ROW)
+    figure = Figure((0.8 + 2.2 * columns, 0.4 + 2.1 * rows), layout="constrained")
+    panels = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
+    for name in sorted(ranges, key=lambda name: -importances.get(name, 0)):
+        axes, span = panels.pop(0), ranges[name]
+        values = [result.settings[name] for result in scored]
+        if span.choices:
+            values = list(map(span.choices.index, values))
+            axes.set_xticks(range(len(span.choices)), map(str, span.choices))
+            axes.set_xlim(-0.5, len(span.choices) - 0.5)
+        elif span.log:
+            axes.set_xscale("log")
+            axes.tick_params(which="minor", labelbottom=False)
+            axes.set_xticks(span.ends, [f"{end:g}" for end in span.ends])
+        _scatter(axes, values, _objective(scored), scored)
+        axes.set_xlabel(name)
+        if importances:
+            axes.set_title(f"importance {importances.get(name, 0):.0%}")
+    for unused in panels:
+        unused.remove()
+    figure.supylabel(objective, fontsize="medium")
+    return figure
+
+
+def trade_off(
+    scored: list[CandidateResult], front: list[CandidateResult], names: list[str]
+) -> Figure:
+    """Draw the first objective against each of the others."""
+    figure = Figure((0.6 + 3.8 * (len(names) - 1), 3.6), layout="constrained")
+    for i, axes in enumerate(figure.subplots(1, len(names) - 1, squeeze=False).flat, 1):
+        _scatter(axes, _objective(scored, i), _objective(scored), scored)
+        for result, x, y in zip(front, _objective(front, i), _objective(front), strict=True):
+            axes.annotate(str(result.number), (x, y), (4, 4), textcoords="offset points")
+        axes.set(xlabel=names[i], ylabel=names[0])
+        axes.margins(0.1)
+    return figure
+
+
+def _objective(results: list[CandidateResult], which: int = 0) -> list[float]:
+    return [result.objectives[which] if result.objectives else math.nan for result in results]
+
+
+def _scatter(
+    axes: Axes, x: Sequence[Any], y: Sequence[float], results: list[CandidateResult]
+) -> None:
+    axes.plot(x, y, "o", color="C0", markersize=3.5, alpha=0.7)
+    for i in (i for i, result in enumerate(results) if result.best):
+        axes.plot(x[i], y[i], "*", color="C1", markersize=12)
