@@ -95,7 +95,7 @@ def _companion(model: type, base: type) -> Any:
     """Find the class that is named after the model, such as InitialSettings for Initial."""
     name = model.__name__ + base.__name__
     found = getattr(sys.modules.get(model.__module__), name, None)
-    if found is None:  # the classes may be local to a function
+    if "<locals>" in model.__qualname__:  # the classes are defined in a function
         local = model.__module__, model.__qualname__ + base.__name__
         found = {(c.__module__, c.__qualname__): c for c in _subclasses(base)}.get(local)
     if not (isinstance(found, type) and issubclass(found, base)):

@@ -141,7 +141,7 @@ def test_failed_candidates_count_as_bad_and_are_not_tried_again(lab, plugin):
     attempts = lab.query("SELECT count(*) FROM attempt")
     run(**INITIAL)
     assert lab.query("SELECT count(*) FROM attempt") == attempts
-    with pytest.raises(ServiceError, match="every candidate for initial failed.*too much"):
+    with pytest.raises(ServiceError, match=r"every candidate for initial failed.*too much"):
         run(**INITIAL | {"models.initial.smoothing.low": 6})
 
 
@@ -152,7 +152,7 @@ def test_several_objectives_give_a_front_for_each_dataset(lab):
         "candidates": 5,
     }
     results = run(search=search | {"per_dataset": True}, datasets=["english-onsets", "verbs.csv"])
-    for dataset, rows in results.table("search").groupby("dataset"):
+    for _, rows in results.table("search").groupby("dataset"):
         beaten = [
             (
                 ((rows["auc"] <= a) & (rows["auc_matched"] >= m))
@@ -163,7 +163,7 @@ def test_several_objectives_give_a_front_for_each_dataset(lab):
         assert (~rows["front"]).tolist() == beaten
         [best] = rows[rows["best"]].itertuples()
         assert best.front and best.objective == rows["auc"].min()
-        assert set(results.table("trials").query("dataset == @dataset")["smoothing"]) == {
+        assert set(results.table("trials").set_index("dataset").loc[best.dataset, "smoothing"]) == {
             best.smoothing
         }
 
