@@ -26,7 +26,7 @@ from wuglab.corpora.text import resolve
 from wuglab.errors import InputError, Problems
 from wuglab.forms import Features
 
-_ORNAMENTS = "\u0591-\u05af\u05bd\u0640"  # cantillation, meteg and tatweel
+_ORNAMENTS = "\u0591-\u05af\u05bd\u0640ˈˌ"  # cantillation, meteg, tatweel and stress
 _ORDINARY = regex.compile(rf"(?![{_ORNAMENTS}])[\p{{L}}\p{{M}}˥-˩].*|['’_-]")
 _WORD = regex.compile(r"(?:[\p{Lu}\p{Ll}\p{Lo}]\p{M}*){4}")
 

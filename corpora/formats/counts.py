@@ -4,7 +4,7 @@ import re
 from math import inf
 
 from wuglab.corpora.formats.base import DatasetFile
-from wuglab.corpora.notes import listed
+from wuglab.corpora.notes import Notes, listed
 from wuglab.corpora.tables.roles import words_of
 from wuglab.corpora.tables.table import HeadedTable
 from wuglab.errors import InputError
@@ -19,13 +19,15 @@ _OF_THE_LEXEME = re.compile(r"\w*(?:lem|lexeme|stem|root|base)\w*")
 
 def named_counts(file: DatasetFile, roles: dict[str, int]) -> dict[str, int]:
     """Return the role of the one column with a header such as celex_freq, if none is usual."""
-    table, spec = file.table, file.spec
+    spec = file.spec
+    table = file.table.where(spec.where, Notes())
     if spec.frequencies or {"frequency", "lemma_frequency"} & {*roles, *spec.columns}:
         return {}
     numbers = [position for position in table.kinds()[1] if position not in roles.values()]
     named = [p for p in numbers if _names_counts(words_of(table.header.get(p, "")))]
     plain = [p for p in named if not any(map(_NO_COUNT.fullmatch, words_of(table.label(p))))]
-    if len(plain) == 1 and _holds_counts(table, plain[0], spec.decimal):
+    if len(plain) == 1 and not table.cells[plain[0]].str.match("[-−][0-9]").any():
+        _check_counts(table, plain[0], spec.decimal)
         of_lexeme = any(map(_OF_THE_LEXEME.fullmatch, words_of(table.label(plain[0]))))
         return {"lemma_frequency" if of_lexeme else "frequency": plain[0]}
     if named:
@@ -42,12 +44,14 @@ def _names_counts(words: list[str]) -> bool:
     return counted or any(map(_FREQUENCY.fullmatch, words))
 
 
-def _holds_counts(table: HeadedTable, position: int, decimal: str | None) -> bool:
+def _check_counts(table: HeadedTable, position: int, decimal: str | None) -> None:
     try:
         table.numbers(position, decimal, counts=True)
-    except InputError:
-        return False
-    return True
+    except InputError as error:
+        raise InputError(
+            *error.problems,
+            f"If {table.label(position)!r} is not wanted, set columns = {{ frequency = false }}.",
+        ) from None
 
 
 def list_counts(file: DatasetFile, categories: list[int]) -> dict[str, int]:

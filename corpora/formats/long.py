@@ -2,14 +2,17 @@
 
 from wuglab.corpora.formats.base import Conventions, DatasetFile, FormTable
 from wuglab.corpora.formats.counts import named_counts
-from wuglab.corpora.formats.transcriptions import named_transcriptions, names_a_transcription
+from wuglab.corpora.formats.transcriptions import (
+    named_transcriptions,
+    names_a_transcription,
+    transcribes,
+)
 from wuglab.corpora.notes import Notes, listed, quoted
 from wuglab.corpora.tables.contents import (
     DEFECTIVE,
     holds_cells,
     holds_feature_values,
     look_spaced,
-    transcribes,
 )
 from wuglab.corpora.tables.roles import DIMENSIONS, LEXICON, key
 from wuglab.corpora.tables.table import HeadedTable

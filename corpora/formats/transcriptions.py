@@ -1,8 +1,11 @@
-"""Finds the columns whose headers say that they hold transcriptions."""
+"""Finds the columns that hold transcriptions, by their headers or by their contents."""
 
 import re
 
-from wuglab.corpora.tables.contents import look_spaced
+import pandas as pd
+
+from wuglab.corpora.tables.contents import ENCLOSED, holds_tags, look_spaced, sample_of
+from wuglab.corpora.tables.notation import with_spaces
 from wuglab.corpora.tables.roles import key, words_of
 from wuglab.corpora.tables.table import HeadedTable
 
@@ -10,6 +13,7 @@ _NOTATION = re.compile(
     r"ipa|phon(?:o|s|es|em\w+|etic\w*|ology|ological|etique)?|pron(?:unciations?)?|"
     r"transcri\w+|arpa(?:bet)?|cmu(?:dict)?|x?sampa|disc|klatt(?:ese)?"
 )
+_IPA_LETTER = "[\u0250-\u02afˈˌːθ]"
 _OF_SOMETHING_ELSE = {"lemma", "lexeme", "stem", "root", "base", "cv", "type", "class", "source"}
 
 
@@ -30,3 +34,16 @@ def named_transcriptions(table: HeadedTable, positions: list[int]) -> list[int]:
     ]
     found = [position for position in found if look_spaced(table.cells[position])] or found
     return [p for p in found if _NOTATION.fullmatch(key(table.label(p)))] or found
+
+
+def transcribes(column: pd.Series, spelling: pd.Series) -> bool:
+    """Whether the first column looks like a transcription of the words in the second."""
+    sounds, words = with_spaces(sample_of(column))[0], sample_of(spelling)
+    if sounds.empty or words.empty or 2 * column.nunique() < spelling.nunique():
+        return False
+    if look_spaced(spelling) or holds_tags(column):
+        return False
+    if look_spaced(sounds):  # but not of a mere part, such as the onset
+        return bool(sounds.str.count(" ").mean() + 1 > 0.55 * words.str.len().mean())
+    phonetic = [texts.str.contains(_IPA_LETTER).mean() for texts in (sounds, words)]
+    return bool(sounds.str.fullmatch(ENCLOSED).mean() > 0.8 or phonetic[0] > phonetic[1] + 0.3)

@@ -2,9 +2,15 @@
 
 from wuglab.corpora.formats.base import DatasetFile, FormTable
 from wuglab.corpora.formats.counts import named_counts
-from wuglab.corpora.formats.wide_cells import cell_columns, is_glossed, names_the_lemma, transcribed
+from wuglab.corpora.formats.wide_cells import (
+    cell_columns,
+    holds_labels,
+    is_glossed,
+    names_the_lemma,
+    transcribed,
+)
 from wuglab.corpora.notes import quoted
-from wuglab.corpora.tables.contents import holds_feature_values, is_varied
+from wuglab.corpora.tables.contents import holds_feature_values, is_varied, resembles
 from wuglab.corpora.tables.roles import ANNOTATION_NAMES, NOT_CELLS, key, words_of
 from wuglab.corpora.tables.table import HeadedTable
 from wuglab.errors import InputError
@@ -69,7 +75,7 @@ def _row_names(table: HeadedTable) -> int | None:
 
 
 def _lemma_column(table: HeadedTable, roles: dict[str, int]) -> int:
-    """Choose row names, a column that names no cell, an infinitive, or else the first column."""
+    """Choose row names, a column that names no cell, an infinitive, or else the first of forms."""
     words, _ = table.kinds()
     if (names := _row_names(table)) is not None:
         return names
@@ -81,9 +87,17 @@ def _lemma_column(table: HeadedTable, roles: dict[str, int]) -> int:
         unnamed = position not in table.header or is_glossed(table, position)
         if (label == "class" or free) and not unnamed and table.cells[position].is_unique:
             return position
-    infinitive = table.find(("infinitive", "inf"))
-    free_words = [position for position in words if position not in roles.values()]
-    return next(iter(free_words or table.cells)) if infinitive is None else infinitive
+    if (infinitive := table.find(("infinitive", "inf"))) is not None:
+        return infinitive
+    top = table.cells[:40]
+    others = [position for position in words if position not in roles.values()]
+    for position in (p for p in others if p not in table.header and table.cells[p].is_unique):
+        if (table.cells[position] != "").all() and not resembles(
+            top[position], top.drop(columns=position)
+        ):
+            return position
+    forms = [position for position in others if not holds_labels(table, position)]
+    return next(iter(forms or others or table.cells))
 
 
 def _written_like(cells: list[int], table: HeadedTable, lemma: int) -> int:

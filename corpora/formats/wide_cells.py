@@ -23,6 +23,15 @@ def names_the_lemma(table: HeadedTable, position: int) -> bool:
     return bool({"lemma", "lexeme"} & set(words_of(table.header.get(position, ""))))
 
 
+def holds_labels(table: HeadedTable, position: int) -> bool:
+    """Whether a column's header, its few values or values such as "weak" suggest labels."""
+    column = table.cells[position][~table.cells[position].isin(DEFECTIVE)]
+    if column.empty:
+        return False
+    named = not _LABEL_HEADERS.isdisjoint(words_of(table.label(position)))
+    return named or not is_varied(column) or bool(column.str.fullmatch(_LABELS).all())
+
+
 def transcribed(table: HeadedTable, positions: list[int]) -> list[int]:
     """Return the columns with headers such as past_ipa, or of those, any that are spaced."""
     named = [position for position in positions if names_a_transcription(table.label(position))]
@@ -68,14 +77,8 @@ def _forms_among(file: DatasetFile, free: list[int]) -> list[int]:
             sample[position], sample.drop(columns=position)
         )
 
-    def holds_labels(position: int) -> bool:
-        column = sample[position][~sample[position].isin(DEFECTIVE)]
-        if not (of_words and len(column)):
-            return False
-        named = not _LABEL_HEADERS.isdisjoint(words_of(table.label(position)))
-        return named or not is_varied(column) or bool(column.str.fullmatch(_LABELS).all())
-
-    glossed = [p for p in free if is_glossed(table, p) and (not holds_labels(p) or alike(p))]
+    labels = [p for p in free if of_words and holds_labels(table, p) and not alike(p)]
+    glossed = [p for p in free if is_glossed(table, p) and p not in labels]
     cells = [position for position in free if position in glossed or alike(position)]
     if cells or file.spec.format or not of_words:
         return cells or free

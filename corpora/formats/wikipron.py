@@ -2,7 +2,7 @@
 
 from wuglab.corpora.formats.base import Conventions, DatasetFile, FormTable
 from wuglab.corpora.formats.counts import list_counts
-from wuglab.corpora.tables.contents import transcribes
+from wuglab.corpora.formats.transcriptions import transcribes
 from wuglab.errors import InputError
 
 NAME = "wikipron"

@@ -4,9 +4,9 @@ import pandas as pd
 
 from wuglab.corpora.formats import sigmorphon, unimorph
 from wuglab.corpora.formats.tagged import tagged_columns
-from wuglab.corpora.formats.transcriptions import named_transcriptions
+from wuglab.corpora.formats.transcriptions import named_transcriptions, transcribes
 from wuglab.corpora.symbols.segmenter import Segmenter
-from wuglab.corpora.tables.contents import holds_tags, look_spaced, sample_of, transcribes
+from wuglab.corpora.tables.contents import holds_tags, look_spaced, sample_of
 from wuglab.corpora.tables.notation import with_spaces, without_brackets
 from wuglab.corpora.tables.roles import Chosen, Names
 from wuglab.corpora.tables.table import HeadedTable
@@ -35,6 +35,8 @@ def item_columns(
         if not words or (table.header and len(words) > 1):
             raise table.lacks("form", setting, words)
         roles["form"] = words[0]
+    if "form" in roles and "form" not in chosen and _are_tags(table.cells[roles["form"]]):
+        raise table.lacks("form", setting, _free_words(table, roles))
     if "form" in roles and "segments" not in {*roles, *chosen} and "form" not in chosen:
         roles |= _transcription(table, roles, segmenter)
     if not table.header and "category" not in chosen:
@@ -49,11 +51,15 @@ def _free_words(table: HeadedTable, roles: dict[str, int]) -> list[int]:
     return [p for p in table.kinds()[0] if p not in roles.values() and not table.numbers_items(p)]
 
 
+def _are_tags(column: pd.Series) -> bool:
+    """Whether a column holds cells such as V;PST. A lone N or V may be a category or a symbol."""
+    return holds_tags(column) and ";" in "".join(column[:200])
+
+
 def _tagged(table: HeadedTable) -> dict[str, int]:
     """Find lemmas, forms and tags, or lemmas and tags alone, in a file without a header."""
     words = table.kinds()[0]
-    # A lone N or V may be a category.
-    tags = [p for p in words if holds_tags(table.cells[p]) and ";" in "".join(table.cells[p][:200])]
+    tags = [position for position in words if _are_tags(table.cells[position])]
     if len(tags) != 1 or tags[0] == words[0]:
         return {}
     if len(words) == 2:

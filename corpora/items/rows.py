@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from wuglab.corpora.lexicon.cleaning import refuse_damage
 from wuglab.corpora.lexicon.variants import split_variants
 from wuglab.corpora.limits import check_form_lengths
 from wuglab.corpora.notes import Notes, refuse
@@ -41,6 +42,9 @@ def item_rows(
         | {"category": given.get("category", blank)}
         | {role: given[role] for role in QUESTION if role in given}
     )
+    if {"form", "segments"} <= given.keys():
+        what = f"rows without a transcription in {Path(table.name).name}"
+        notes.count(what, form[(text == "") & (form != "")], "split as they are spelled")
     asked = given.get("lemma", blank) != ""
     rows.loc[asked & rows["text"].isin(DEFECTIVE), ["form", "text"]] = ""
     empty = (rows["text"] == "") & ~asked
@@ -48,6 +52,7 @@ def item_rows(
     rows = rows[~empty]
     if rows.empty:
         raise InputError(f"{table.name}: the column of forms is empty.")
+    refuse_damage(table.name, rows["text"])
     spaced = look_spaced(rows["text"][rows["text"] != ""])
     if variants and "lemma" in rows:
         rows = split_variants(rows, spaced, notes)

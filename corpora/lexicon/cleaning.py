@@ -31,17 +31,17 @@ def clean(
     rows = _without_defective(_with_text(rows, notes), spec, notes)
     if rows.empty:
         raise InputError(f"{layout.name}: the column of forms is empty.")
-    _refuse_damage(layout.name, rows)
+    refuse_damage(layout.name, rows["text"])
     brackets = separator = ""
     if not spec.profile and conventions.boundaries != ():
         rows, brackets, separator = _plain(rows, spec, notes)
     spaced = bool(separator) or _is_spaced(rows, layout, spec)
-    if "lemma" in rows or "cell" in rows:
-        _check_lemmas(layout.name, rows, notes)
-        if spec.variants == "split" and conventions.variants:
-            rows = split_variants(rows, spaced, notes)
-        if conventions.footnotes:
-            rows = _without_footnotes(rows, notes)
+    _check_lemmas(layout.name, rows, notes)
+    in_cells = "lemma" in rows or "cell" in rows or bool(brackets) or conventions.transcribed
+    if in_cells and spec.variants == "split" and conventions.variants:
+        rows = split_variants(rows, spaced, notes)
+    if conventions.footnotes:
+        rows = _without_footnotes(rows, notes)
     if not spaced:
         rows = _periphrases(rows, spec, notes)
     if rows.empty:
@@ -99,8 +99,8 @@ def _without_defective(rows: pd.DataFrame, spec: DataSpec, notes: Notes) -> pd.D
     return rows
 
 
-def _refuse_damage(name: str, rows: pd.DataFrame) -> None:
-    text = rows["text"]
+def refuse_damage(name: str, text: pd.Series) -> None:
+    """Refuse forms that are too long, or that a spreadsheet or a wrong encoding has spoilt."""
     check_form_lengths(name, text, text.str.len(), "characters")
     refuse(
         name,

@@ -3,6 +3,7 @@
 Projections may also be tabbed, as Gouskova & Gallagher's learner writes them.
 """
 
+import csv
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -48,8 +49,7 @@ def _parse_lines(path: Path, encoding: str | None, parse: Callable[[str], Item])
     items: list[Item] = []
     problems: list[str] = []
     for number, line in enumerate(read_text(path, encoding).split("\n"), 1):
-        # A spreadsheet pads a line with separators, and quotes one that holds a comma.
-        if line := tidy(line.replace('"', "")).strip(" ,;`"):
+        if (line := _unpadded(line)) and not line.startswith("# "):
             try:
                 items.append(parse(line))
             except InputError as error:
@@ -59,6 +59,14 @@ def _parse_lines(path: Path, encoding: str | None, parse: Callable[[str], Item])
     if not items:
         raise InputError(f"{path} is empty.")
     return list(dict.fromkeys(items))
+
+
+def _unpadded(line: str) -> str:
+    """Undo what a spreadsheet does to a line: its padding, quotes and separators for tabs."""
+    line = tidy(line).strip(" ,;")
+    if ":" not in line and (ending := re.search(r"([,;])[0-9]+$", line)):
+        line = " ".join(next(csv.reader([line[:10_000]], delimiter=ending[1])))
+    return "" if line.startswith("```") else line.replace('"', "").strip(" ,;`")
 
 
 def _tier(line: str, features: Features) -> Tier | None:

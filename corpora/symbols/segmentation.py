@@ -48,6 +48,8 @@ def boundaries_in(texts: pd.Series, spaced: bool, known: tuple[str, ...] | None)
     if known is not None:
         padded = " " + texts + " "
         return tuple(m for m in known if padded.str.contains(f" {m} ", regex=False).any())
+    if not texts.str.contains("[-+=]").mean() > 0.02:
+        return ()
     sample, found = sample_of(texts), []
     for mark, share in (("+", 0.1), ("-", 0.1 if spaced else 0.5), ("=", 0.1 if spaced else 0.5)):
         inside = sample.str.contains(f" [{mark}] " if spaced else rf"[\pL\pM][{mark}]\pL")
@@ -160,6 +162,9 @@ def for_new_words(
 def _examples(segmenter: Segmenter, rows: pd.DataFrame) -> tuple[str, ...]:
     """Return the words from which an inflected answer's spelling can be learnt, if it must be."""
     if segmenter.rule == "spaces" or not {"lemma", "cell"} <= set(rows):
+        return ()
+    lossless = segmenter.rule in ("letters", "ipa") and not segmenter.replacements
+    if lossless and rows["form"].equals(rows["text"]):
         return ()
     words = rows.drop_duplicates("form").sort_values("form")
     words = words[:: len(words) // _EXAMPLES + 1]

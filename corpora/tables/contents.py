@@ -21,7 +21,6 @@ _SYLLABLE = r"(?=\p{Lo})[\p{Hangul}\p{Ethiopic}\p{Han}\p{Canadian_Aboriginal}]"
 _LETTERS = regex.compile(_FULL_LETTER)
 _SOUNDS = regex.compile(f"{_FULL_LETTER}|{_VOWEL_SIGN}")
 _SYLLABLES = regex.compile(_SYLLABLE)
-_IPA_LETTER = "[\u0250-\u02afˈˌːθ]"
 
 
 def sample_of(column: Sequence[str] | pd.Series) -> pd.Series:
@@ -47,19 +46,6 @@ def look_spaced(forms: Sequence[str] | pd.Series) -> bool:
 
 def _is_word(piece: str) -> bool:
     return len(_SOUNDS.findall(piece)) + len(_SYLLABLES.findall(piece)) >= 4
-
-
-def transcribes(column: pd.Series, spelling: pd.Series) -> bool:
-    """Whether the first column looks like a transcription of the words in the second."""
-    sounds, words = sample_of(column), sample_of(spelling)
-    if sounds.empty or words.empty or 2 * column.nunique() < spelling.nunique():
-        return False
-    if look_spaced(spelling) or holds_tags(column):
-        return False
-    if look_spaced(column):  # but not of a mere part, such as the onset
-        return bool(sounds.str.count(" ").mean() + 1 > 0.55 * words.str.len().mean())
-    phonetic = [texts.str.contains(_IPA_LETTER).mean() for texts in (sounds, words)]
-    return bool(sounds.str.fullmatch(ENCLOSED).mean() > 0.8 or phonetic[0] > phonetic[1] + 0.3)
 
 
 def holds_tags(column: pd.Series) -> bool:

@@ -14,6 +14,8 @@ _WRAPPED = re.compile(f"(?:{ENCLOSED})(?:[ ,;~]+(?:{ENCLOSED}))*")
 
 def without_brackets(texts: pd.Series) -> tuple[pd.Series, str]:
     """Strip slashes or brackets if most forms are between them. Also return those characters."""
+    if not texts.str.match(r"[/\[⟨]").any():
+        return texts, ""
     sample = sample_of(texts)
     wrapped = sample[sample.str.fullmatch(_WRAPPED.pattern)]
     if 2 * len(wrapped) <= len(sample):
@@ -30,6 +32,8 @@ def _unwrapped(text: str) -> str:
 
 def with_spaces(texts: pd.Series) -> tuple[pd.Series, str]:
     """Turn k.i.ts.u into k i ts u if a column is written so. Also return the separator."""
+    if not texts.str.contains("[._|·-]").mean() > 0.1:
+        return texts, ""
     sample = sample_of(texts)
     longer = sample[sample.str.len() > 2]
     if longer.empty or sample.str.contains("[^,;] ").mean() >= 0.2:

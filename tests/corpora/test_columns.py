@@ -26,6 +26,9 @@ def test_labels_in_a_wide_table_are_not_forms(source, header, labels):
     rows = [f"{a}\t{b}\t{label}\n" for (a, b), label in zip(VERBS, labels, strict=True)]
     opened = source(f"present\tpast\t{header}\n" + "".join(rows))
     assert forms(opened.draw(1)) == sorted(form for pair in VERBS for form in pair)
+    first = [f"{label}\t{a}\t{b}\n" for (a, b), label in zip(VERBS, labels, strict=True)]
+    entries = source(f"{header}\tpresent\tpast\n" + "".join(first)).draw(1).entries
+    assert entries[["lemma", "form"]].nunique().tolist() == [4, 8]
 
 
 @pytest.mark.parametrize(
@@ -138,6 +141,7 @@ def test_a_faulty_count_of_another_word_does_no_harm(read, refusal, write):
         ("p a t a\t#DIV/0!\nt i k a\t35\nk a p i\t7\n", "line 1: '#DIV/0!' is not a number"),
         ("pata\t#REF!\ntika\t35\nkapi\t7\n", "line 1: '#REF!' is not a number"),
         ("p a t a\tmany\nt i k a\t35\nk a p i\t7\n", "line 1: 'many' is not a number"),
+        ("word,celex_freq\npata,3\ntika,x\nkapi,7\n", "columns = { frequency = false }"),
         ("pata\tmany\ntika\t35\nkapi\t7\n", "set header = 0"),
         ("pata\t3\t4\ntika\t5\t6\n", "columns = { frequency = 2 } or columns = { frequency = 3 }"),
     ],

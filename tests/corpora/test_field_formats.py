@@ -112,6 +112,7 @@ def test_wikipron(read):
     assert dataset.segmenter.segment("shin") == ("ʃ", "i", "n")
     assert "s h i n" in spaced(read(WIKIPRON, columns={"form": 1}))
     assert spaced(read("shin\t/ʃin/\nmoo\t/moː/\n")) == ["m oː", "ʃ i n"]
+    assert spaced(read("shin\t/ʃin/, /ʃan/\nmoo\t/mu/\n")) == ["m u", "ʃ a n", "ʃ i n"]
     assert read("too\tt u\t3\ntwo\tt u\t3\nsea\ts i\t1\n").frequencies.tolist() == [1, 6]
 
 
@@ -220,7 +221,8 @@ def test_tabbed_projections(read, write):
         "default\tany\tall\t3\nvowels\t+syllabic\thigh\t2\t3\n"
         "+syllabic-high\t+syllabic,-high\twb,high\t2\n"
     )
-    assert read("p a p i\n", features=features, projections=write(tiers, "tiers.txt")).tiers == (
-        Tier("vowels", (("syllabic", 1),), ("high",), 3),
-        Tier("+syllabic-high", (("syllabic", 1), ("high", -1)), ("word_boundary", "high"), 2),
-    )
+    for text in (tiers, tiers.replace("\t", ";")):
+        assert read("p a p i\n", features=features, projections=write(text, "tiers.txt")).tiers == (
+            Tier("vowels", (("syllabic", 1),), ("high",), 3),
+            Tier("+syllabic-high", (("syllabic", 1), ("high", -1)), ("word_boundary", "high"), 2),
+        )

@@ -151,3 +151,8 @@ def test_published_judgements(read, external):
     )
     assert "B IH M F" in english.ratings["segments"].tolist()
     assert english.responses["participant"].nunique() == 29
+
+
+def test_tags_are_never_scored_as_forms(refusal, write):
+    tests = write("V;PST\twugged\twug\nV;PRS\twugs\twug\n", "t.txt")
+    assert "tests_columns = { form = 2 }" in refusal(VERBS, tests=tests)
