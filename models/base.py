@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 from unicodedata import normalize
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from wuglab.errors import InputError
@@ -21,6 +22,7 @@ Columns = dict[str, NDArray[Any]]
 """A table as arrays of one length. NaN means undefined."""
 
 Extra = Literal["counts", "features", "tiers"]
+_LETTER = regex.compile(r"\X")
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,18 +119,28 @@ class Model(ABC):
         return f"the model does not know {', '.join(map(repr, missing))}" if missing else None
 
     def score(self, words: Iterable[str | Sequence[str]]) -> NDArray[np.float64]:
-        """Score words that are split already: lists of symbols, or text with spaces between them.
+        """Score lists of symbols, or text with spaces between its symbols. Higher is better.
 
-        A model from `wuglab.load` or `wuglab.train` also knows how to split other text.
+        The spaces may be left out if every symbol is one letter. A model from `wuglab.load` or
+        `wuglab.train` splits any text as its training data was split.
         """
         if isinstance(words, str):
             raise InputError(f"score takes a list of words: write [{words!r}]")
-        forms = [as_form(word) for word in words]
+        forms = [as_form(self._spaced(word) if isinstance(word, str) else word) for word in words]
         scores = self.scores(forms)
         refused = [forms[i] for i in np.flatnonzero(np.isnan(scores))[:10]]
         if refused:
             raise InputError(*(f"{' '.join(form)}: {self.obstacle(form)}" for form in refused))
         return scores
+
+    def _spaced(self, word: str) -> str:
+        if len(word.split()) != 1 or normalize("NFC", word.strip()) in self.symbols:
+            return word
+        if not all(map(_LETTER.fullmatch, self.symbols)):
+            raise InputError(
+                f"{word}: put spaces between its symbols, as some are several letters."
+            )
+        return " ".join(_LETTER.findall(word))
 
 
 class Learner(ABC):

@@ -17,14 +17,14 @@ STRIDE = 4  # links that S3 takes at a time
 
 
 class Connections(NamedTuple):
-    """By source, and then by target. This is how a map is stored."""
+    """The weights of M that are not 0, sorted by source and then by target, as a map saves them."""
 
     sources: NDArray[np.int32]
     targets: NDArray[np.int32]
     weights: Floats
 
     def between(self, sources: Codes, targets: Codes) -> Floats:
-        """The weights of these connections, and 0 where there is none."""
+        """Return the weights of these connections, and 0 where there is none."""
         keys = np.append(self.sources.astype(np.int64) << 32 | self.targets, np.iinfo(np.int64).max)
         wanted = sources << 32 | targets
         places = np.searchsorted(keys, wanted)
@@ -32,7 +32,7 @@ class Connections(NamedTuple):
 
 
 class Links(NamedTuple):
-    """By tile, for the kernels. A link has the weights from one source to all nodes of a tile.
+    """M as the kernels hold it. A link has the weights from one source to all nodes of a tile.
 
     A tile's links are in the order of their source nodes, which fixes the rounding of S3. They are
     followed by zero weights: at least one, and up to a multiple of STRIDE.
@@ -61,8 +61,12 @@ class Links(NamedTuple):
         order = np.argsort(sources.astype(np.int64) << 32 | targets)
         return Connections(sources[order], targets[order], self.weights[used[links], lanes][order])
 
+    def source_slots(self) -> Codes:
+        """Return the slots of the nodes that have a connection to some node."""
+        return np.unique(self.sources[self._used()[0]]).astype(np.int64)
+
     def packed(self) -> "Links":
-        """A copy with the least gaps, since they slow S3 down, and room at the end to `widen`."""
+        """Return a copy without gaps, which slow S3 down, and with room at the end to `widen`."""
         counts = self.ends - self.starts[:-1]
         starts = np.concatenate([[0], np.cumsum(counts // STRIDE + 1) * STRIDE]).astype(np.uint32)
         size = int(starts[-1]) * 5 // 4 + STRIDE
@@ -72,7 +76,7 @@ class Links(NamedTuple):
         return packed
 
     def _used(self) -> tuple[Codes, Codes]:
-        """The places that hold a link, and the tile of each."""
+        """Return the places that hold a link, and the tile of each."""
         counts = (self.ends - self.starts[:-1]).astype(np.int64)
         tiles = np.repeat(np.arange(len(counts)), counts)
         return np.arange(len(tiles)) + (self.ends - np.cumsum(counts))[tiles], tiles
@@ -80,7 +84,7 @@ class Links(NamedTuple):
 
 @inlined
 def widen(links: Links, tile: int) -> bool:
-    """Make room in this tile by moving up all that follow. False if the arrays are full."""
+    """Make room in this tile by moving up all that follow. Return False if the arrays are full."""
     gap, end = np.int64(links.starts[tile + 1]), np.int64(links.starts[-1])
     if end + STRIDE > len(links.sources):
         return False
@@ -94,3 +98,21 @@ def widen(links: Links, tile: int) -> bool:
         links.ends[later] += STRIDE
     links.starts[-1] += STRIDE
     return True
+
+
+@inlined
+def admit(links: Links, grid: NodeGrid, tile: int, node: int) -> None:
+    """Give the tile an empty link from this node, unless it has one."""
+    start, end = np.int64(links.starts[tile]), np.int64(links.ends[tile])
+    source, found = grid.slots[node], False
+    for link in range(start, end):
+        found |= links.sources[np.uint64(link)] == source
+    if found:
+        return
+    links.ends[tile] += 1
+    while end > start and grid.nodes.flat[links.sources[end - 1]] > node:
+        links.sources[end] = links.sources[end - 1]
+        store(links.weights, end, load(links.weights, end - 1))
+        end -= 1
+    links.sources[end] = source
+    store(links.weights, end, spread(0))

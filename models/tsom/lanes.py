@@ -17,6 +17,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import models, overload, register_model
 
+from wuglab.models.tsom.equations import NEGLIGIBLE
 from wuglab.models.tsom.inputs import Floats
 
 LANES = 8
@@ -42,6 +43,11 @@ def kernel(function: Callable[..., Any]) -> Any:
 def inlined(function: Callable[..., Any]) -> Any:
     """A part of a kernel."""
     return numba.njit(function, forceinline=True, **_OPTIONS)
+
+
+def called(function: Callable[..., Any]) -> Any:
+    """Compile a large part of a kernel by itself, so that its loops have all the registers."""
+    return numba.njit(function, **_OPTIONS)
 
 
 def zeros(*shape: int) -> Floats:
@@ -159,12 +165,24 @@ def _any_differs(builder: Any, a: Any, b: Any) -> Any:
     return builder.icmp_unsigned("!=", bits, bits.type(0))
 
 
+def _all_less(builder: Any, a: Any, b: Any) -> Any:
+    bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(LANES))
+    return builder.icmp_unsigned("==", bits, bits.type(-1))
+
+
+def _either(builder: Any, a: Any, b: Any) -> Any:
+    bits = ir.VectorType(ir.IntType(32), LANES)
+    return builder.bitcast(builder.or_(builder.bitcast(a, bits), builder.bitcast(b, bits)), _VECTOR)
+
+
 root = _operation(1, _root)
+either = _operation(2, _either)  # bitwise or: it is 0 only where both are
 larger = _operation(2, _extreme(">"))
 smaller = _operation(2, _extreme("<"))
 where_less = _operation(4, _choice("<"))  # (a, b, c, d): c where a < b, and d elsewhere
 largest = _operation(1, _across(">"), types.float32)
 smallest = _operation(1, _across("<"), types.float32)
+all_less = _operation(2, _all_less, types.boolean)
 differ = _operation(2, _any_differs, types.boolean)
 
 
@@ -180,3 +198,9 @@ _define(operator.add, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
 _define(operator.truediv, "fdiv")
+
+
+@inlined
+def clipped(weights: Any) -> Any:
+    """Return the weights within [0, 1], with 0 for those that are negligible."""
+    return where_less(weights, spread(NEGLIGIBLE), spread(0), smaller(weights, spread(1)))

@@ -7,12 +7,12 @@ import numpy as np
 from wuglab.models.base import Columns, Learner, Lexicon
 from wuglab.models.saved import Saved
 from wuglab.models.tsom import schedule
-from wuglab.models.tsom.activation import Spatial
-from wuglab.models.tsom.connections import Connections, Links
+from wuglab.models.tsom.connections import Connections
 from wuglab.models.tsom.continuation import prepared_for
 from wuglab.models.tsom.inputs import Words, input_vectors
 from wuglab.models.tsom.marking import Marking
 from wuglab.models.tsom.model import Tsom
+from wuglab.models.tsom.network import Network
 from wuglab.models.tsom.reading import Reader
 from wuglab.models.tsom.settings import TsomSettings
 from wuglab.models.tsom.tiles import NodeGrid
@@ -33,14 +33,12 @@ class TsomLearner(Learner):
         self._lexicon, self._seed = lexicon, seed
         self.epoch, self.epochs = 0, settings.epochs
         self._words = Words.of(lexicon.forms, lexicon.symbols)
-        self._grid = NodeGrid.of(settings.side)
 
         dimension = settings.input_dimension or 0
         inputs = input_vectors(lexicon, settings.input, dimension)
         weights = schedule.initial_weights(settings.side**2, dimension, seed)
-        self._spatial = Spatial.of(inputs, weights, self._grid)
-        none = np.zeros(0, np.int32)
-        self._links = Links.of(Connections(none, none, np.zeros(0, np.float32)), self._grid)
+        none = Connections(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
+        self._network = Network.of(inputs, weights, none, NodeGrid.of(settings.side))
         self._first_epoch, self._stable_epoch = np.full((2, len(lexicon.forms)), np.nan)
         features = lexicon.features if settings.input == "features" else None
         self._feature_names = features.names if features else None
@@ -56,12 +54,11 @@ class TsomLearner(Learner):
     def train_epoch(self) -> None:
         series = self._words.series(schedule.order(self._shown, self._seed, self.epoch))
         now = schedule.parameters(self._settings, self.epoch)
-        alpha = self._settings.alpha
-        self._links = train(self._grid, self._spatial, self._links, series, alpha, now)
+        self._network = train(self._network, series, self._settings.alpha, now)
         self.epoch += 1
 
     def evaluate(self) -> dict[str, float]:
-        grid, spatial, links = self._grid, self._spatial, self._links
+        grid, spatial, links = self._network
         alphas = self._settings.alpha, self._settings.recall_alpha
         labels = spatial.labels(grid)
         reader = Reader(grid, spatial, links, links.connections(grid), labels, *alphas)
@@ -93,21 +90,22 @@ class TsomLearner(Learner):
         self._stable_epoch = snapshot.arrays["stable_epoch"]
 
     def model(self) -> Tsom:
+        grid, spatial, links = self._network
         return Tsom(
             symbols=self._lexicon.symbols,
             feature_names=self._feature_names,
             alpha=self._settings.alpha,
             recall_alpha=self._settings.recall_alpha,
-            inputs=self._spatial.inputs,
-            spatial_weights=self._grid.by_node(self._spatial.weights),
-            connections=self._links.connections(self._grid),
-            labels=self._spatial.labels(self._grid),
+            inputs=spatial.inputs,
+            spatial_weights=grid.by_node(spatial.weights),
+            connections=links.connections(grid),
+            labels=spatial.labels(grid),
             trained_with=self._settings,
             training_forms=self._training_forms,
         )
 
     def _take_weights(self, model: Tsom) -> None:
-        self._spatial = Spatial.of(model.inputs, model.spatial_weights, self._grid)
-        self._links = Links.of(model.connections, self._grid)
+        grid = NodeGrid.of(model.side)
+        self._network = Network.of(model.inputs, model.spatial_weights, model.connections, grid)
         self._feature_names = model.feature_names
         self._training_forms = tuple(sorted({*model.training_forms, *self._lexicon.forms}))

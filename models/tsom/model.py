@@ -15,12 +15,12 @@ from wuglab.forms import Features, Form
 from wuglab.models.base import Columns, Model
 from wuglab.models.coding import UNKNOWN, Coded, Codes
 from wuglab.models.saved import Saved
-from wuglab.models.tsom.activation import Spatial
 from wuglab.models.tsom.connections import Connections, Links
 from wuglab.models.tsom.inputs import Floats, Words, feature_vectors, forms_of
 from wuglab.models.tsom.marking import Marking
 from wuglab.models.tsom.reading import Part, Reader
 from wuglab.models.tsom.settings import MAX_BYTES, TsomSettings
+from wuglab.models.tsom.spatial import Spatial
 from wuglab.models.tsom.tiles import NodeGrid
 
 SMOOTHING = 0.01  # added to a connection before its logarithm

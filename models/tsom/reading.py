@@ -9,16 +9,15 @@ import numpy as np
 from wuglab.models.coding import Codes
 from wuglab.models.tsom.activation import (
     Mixture,
-    Spatial,
     activate,
     propagate,
-    refresh_all,
     silence,
     strongest,
 )
 from wuglab.models.tsom.connections import Connections, Links
 from wuglab.models.tsom.inputs import START, Floats, Words
 from wuglab.models.tsom.lanes import inlined, kernel, larger, load, store, zeros
+from wuglab.models.tsom.spatial import Spatial, refresh_all
 from wuglab.models.tsom.tiles import NodeGrid
 
 Part = Literal["recalled", "recalled_s21", "patterns", "expectations"]

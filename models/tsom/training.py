@@ -5,40 +5,44 @@ from typing import Any
 import numpy as np
 
 from wuglab.models.coding import Codes
-from wuglab.models.tsom.activation import Mixture, Spatial, activate, propagate, refresh, silence
-from wuglab.models.tsom.connections import Links, widen
-from wuglab.models.tsom.equations import NEGLIGIBLE
-from wuglab.models.tsom.inputs import START, Floats
+from wuglab.models.tsom.activation import Mixture, activate
+from wuglab.models.tsom.connections import Links, admit, widen
+from wuglab.models.tsom.inputs import END, START, Floats
 from wuglab.models.tsom.lanes import (
+    LANES,
+    clipped,
     differ,
     inlined,
     kernel,
     load,
-    smaller,
     spread,
     store,
-    where_less,
     zeros,
 )
+from wuglab.models.tsom.neighbourhoods import Stencil, cover
+from wuglab.models.tsom.network import Network
+from wuglab.models.tsom.opening import Opening, propagate_start, start_winner
+from wuglab.models.tsom.pruning import Shortlist, enlist, respond
 from wuglab.models.tsom.schedule import Parameters
-from wuglab.models.tsom.tiles import HEIGHT, WIDTH, NodeGrid, Stencil
+from wuglab.models.tsom.spatial import Spatial, attract, refresh
+from wuglab.models.tsom.tiles import NodeGrid
 
 _NONE = -1  # the winner before a word's start
 
 
-def train(
-    grid: NodeGrid, spatial: Spatial, links: Links, series: Codes, alpha: float, now: Parameters
-) -> Links:
-    """Learn from whole words, laid end to end. `spatial` changes in place; the links are new."""
-    stencils = Stencil.of(now.spatial, grid.side), Stencil.of(now.temporal, grid.side)
+def train(network: Network, series: Codes, alpha: float, now: Parameters) -> Network:
+    """Learn from whole words, laid end to end. The given network must not be used afterwards."""
+    grid, spatial, links = network.arranged_for(now)
+    stencils = Stencil.of(now.spatial, grid), Stencil.of(now.temporal, grid)
     parameters = Mixture.of(alpha), *stencils, np.float32(now.delta)
-    y, y_t = zeros(2, len(grid.nodes))
+    y, y_u = zeros(2, len(grid.nodes))
+    shortlist, opening = Shortlist.of(links), Opening.blank(len(grid.nodes))
     done, winner = 0, 0
     while done < len(series):
         links = links.packed()
-        steps, winner = _learn(grid, spatial, links, *parameters, series[done:], winner, y, y_t)
-        done += steps
-    return links
+        state = grid, spatial, links, shortlist, opening
+        done, winner = _learn(*state, *parameters, series, done, winner, y, y_u)
+    return Network(grid, spatial, links)
 
 
 @kernel
@@ -46,114 +50,70 @@ def _learn(
     grid: NodeGrid,
     spatial: Spatial,
     links: Links,
+    shortlist: Shortlist,
+    opening: Opening,
     mixture: Mixture,
     spatial_stencil: Stencil,
     temporal_stencil: Stencil,
     delta: float,
     series: Codes,
+    done: int,
     winner: int,
     y: Floats,
-    y_t: Floats,
+    y_u: Floats,
 ) -> tuple[int, int]:
-    """Go on until a tile has no room for another link. Returns the steps and the last winner."""
-    for step, c in enumerate(series):
+    """Learn until a tile has no room for a link. Return the steps done and the last winner."""
+    for step in range(done, len(series)):
+        c = series[step]
         previous = _NONE if c == START else winner
         refresh(spatial, grid, c)
+        y_s = spatial.proximities[c]
         if c == START:
-            silence(y_t)
+            winner = start_winner(opening, spatial, mixture, grid)
         else:
-            propagate(links, y, y_t)
-        winner = activate(spatial.proximities[c], y_t, mixture, grid, y)
-        _learn_symbol(spatial, grid, spatial_stencil, winner, c)
-        if _learn_order(links, grid, temporal_stencil, delta, winner, previous):
+            enlist(shortlist, grid.slots[previous] // LANES)
+            if series[step - 1] == START:
+                propagate_start(opening, links)
+                winner = activate(y_s, opening.y_t, mixture, grid, y)
+            else:
+                winner = respond(links, shortlist, y_s, mixture, grid, y, y_u, c == END)
+        for k in range(cover(spatial_stencil, grid, winner)):
+            attract(spatial, spatial_stencil.tiles[k], load(spatial_stencil.gains, k), c)
+        full = False
+        for k in range(cover(temporal_stencil, grid, winner)):
+            tile, gain = temporal_stencil.tiles[k], load(temporal_stencil.gains, k)
+            store(shortlist.ceilings, tile, _learn_order(links, grid, tile, gain, delta, previous))
+            opening.stale[tile] = True
+            full |= links.ends[tile] == links.starts[tile + 1] and not widen(links, tile)
+        if full:
             return step + 1, winner
     return len(series), winner
 
 
 @inlined
-def _learn_symbol(spatial: Spatial, grid: NodeGrid, stencil: Stencil, winner: int, c: int) -> None:
-    """S9 and S10."""
-    row, column = divmod(winner, grid.side)
-    for down in _within(row, stencil.reach, HEIGHT, grid.side):
-        for along in _within(column, stencil.reach, WIDTH, grid.side):
-            tile = down * grid.across + along
-            gain = _gain(stencil, down, along, row, column) * load(grid.inside, tile)
-            if not differ(gain, spread(0)):
-                continue
-            moved = False
-            for j in range(spatial.inputs.shape[1]):
-                old = load(spatial.weights, (tile, j))
-                new = _clipped(old + gain * (spread(spatial.inputs[c, j]) - old))
-                store(spatial.weights, (tile, j), new)
-                moved |= differ(new, old)
-            if moved:
-                spatial.clock[0] += 1
-                spatial.changed[tile] = spatial.clock[0]
-
-
-@inlined
 def _learn_order(
-    links: Links, grid: NodeGrid, stencil: Stencil, delta: float, winner: int, previous: int
-) -> bool:
-    """S11–S13. Returns whether a tile is left with no room."""
-    row, column = divmod(winner, grid.side)
-    source, full = _NONE if previous == _NONE else grid.slots[previous], False
-    for down in _within(row, stencil.reach, HEIGHT, grid.side):
-        for along in _within(column, stencil.reach, WIDTH, grid.side):
-            tile = down * grid.across + along
-            gain = _gain(stencil, down, along, row, column) * load(grid.inside, tile)
-            if not differ(gain, spread(0)):
-                continue
-            if previous != _NONE:
-                _admit(links, grid, tile, previous)
-            kept = np.int64(links.starts[tile])
-            for link in range(kept, links.ends[tile]):
-                origin, old = links.sources[link], load(links.weights, link)
-                if origin == source:
-                    new = _clipped(old + gain * (spread(1) - old + spread(delta)))
-                else:
-                    new = _clipped(old + gain * (spread(0) - old - spread(delta)))
-                links.sources[kept] = origin
-                store(links.weights, kept, new)
-                kept += differ(new, spread(0))
-            for link in range(kept, links.ends[tile]):
-                store(links.weights, link, spread(0))
-            links.ends[tile] = kept
-            full |= kept == links.starts[tile + 1] and not widen(links, tile)
-    return full
+    links: Links, grid: NodeGrid, tile: int, gain: Any, delta: float, previous: int
+) -> Any:
+    """Strengthen a tile's link from the previous winner, and weaken its others (S11–S13).
 
-
-@inlined
-def _admit(links: Links, grid: NodeGrid, tile: int, node: int) -> None:
-    """Give the tile an empty link from this node, unless it has one."""
-    start, end = np.int64(links.starts[tile]), np.int64(links.ends[tile])
-    source, found = grid.slots[node], False
-    for link in range(start, end):
-        found |= links.sources[link] == source
-    if found:
-        return
-    links.ends[tile] += 1
-    while end > start and grid.nodes.flat[links.sources[end - 1]] > node:
-        links.sources[end] = links.sources[end - 1]
-        store(links.weights, end, load(links.weights, end - 1))
-        end -= 1
-    links.sources[end] = source
-    store(links.weights, end, spread(0))
-
-
-@inlined
-def _within(centre: int, reach: int, size: int, side: int) -> range:
-    """Along one axis, the tiles of this size that come within reach of the centre."""
-    return range(max(centre - reach, 0) // size, min(centre + reach, side - 1) // size + 1)
-
-
-@inlined
-def _gain(stencil: Stencil, down: int, along: int, row: int, column: int) -> Any:
-    last_row, last_column = (down + 1) * HEIGHT - 1, (along + 1) * WIDTH - 1
-    place = last_row - row + stencil.reach, last_column - column + stencil.reach
-    return load(stencil.gains, place)
-
-
-@inlined
-def _clipped(weights: Any) -> Any:
-    return where_less(weights, spread(NEGLIGIBLE), spread(0), smaller(weights, spread(1)))
+    Return the sum of each node's new weights.
+    """
+    source, total = _NONE, spread(0)
+    if previous != _NONE:
+        source = grid.slots[previous]
+        admit(links, grid, tile, previous)
+    kept, end = np.uint64(links.starts[tile]), np.uint64(links.ends[tile])
+    for link in range(kept, end):
+        origin, old = links.sources[link], load(links.weights, link)
+        if origin == source:
+            new = clipped(old + gain * (spread(1) - old + spread(delta)))
+        else:
+            new = clipped(old + gain * (spread(0) - old - spread(delta)))
+        links.sources[kept] = origin
+        store(links.weights, kept, new)
+        kept += np.uint64(differ(new, spread(0)))
+        total = total + new
+    for link in range(kept, end):
+        store(links.weights, link, spread(0))
+    links.ends[tile] = kept
+    return total

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from wuglab.models.tsom.activation import Spatial
-from wuglab.models.tsom.connections import Connections, Links
+from wuglab.models.tsom.connections import Connections
 from wuglab.models.tsom.equations import Map, Neighbourhood, decayed
 from wuglab.models.tsom.model import Tsom
+from wuglab.models.tsom.network import Network
 from wuglab.models.tsom.schedule import Parameters
 from wuglab.models.tsom.tiles import NodeGrid
 from wuglab.models.tsom.training import train
@@ -39,9 +39,8 @@ def by_equations(now):
 
 
 def by_kernels(now):
-    grid = NodeGrid.of(2)
-    spatial = Spatial.of(X, W, grid)
-    links = train(grid, spatial, Links.of(CONNECTIONS, grid), np.array(WORD), 0.5, now)
+    network = Network.of(X, W, CONNECTIONS, NodeGrid.of(2))
+    grid, spatial, links = train(network, np.array(WORD), 0.5, now)
     sources, targets, weights = links.connections(grid)
     dense = np.zeros((4, 4))
     dense[targets, sources] = weights
