@@ -14,11 +14,18 @@ def annotate(
         typer.Option("--set", metavar="KEY=VALUE", help="A data setting, as in a study file."),
     ] = None,
 ) -> None:
-    """Write each form's stem and regularity as CSV, with no training."""
+    """Write each form's stem, class and regularity as CSV, with the reasons and no training."""
     from wuglab.cli.assignments import data_settings
-    from wuglab.corpora.paradigms import annotation
+    from wuglab.cli.terminal import say
+    from wuglab.corpora.paradigms.annotation import annotations_of
     from wuglab.corpora.source import open_source
     from wuglab.corpora.spec import DataSpec
+    from wuglab.workflows.planning.datasets import label_of
 
-    source = open_source(DataSpec.parse({**data_settings(assignments), "path": dataset}), Path())
-    annotation.annotate(source.draw(1).entries).to_csv(sys.stdout, index=False, lineterminator="\n")
+    spec = DataSpec.parse({**data_settings(assignments), "path": dataset})
+    sample = open_source(spec, Path(), annotated=True).draw(1)
+    table = annotations_of(sample).copy()
+    table.insert(0, "dataset", label_of(dataset))
+    table.to_csv(sys.stdout, index=False, lineterminator="\n")
+    for choice in sample.choices:
+        say(f"note: {choice}")

@@ -11,6 +11,7 @@ from wuglab.corpora.dataset import Dataset, typed_entries
 from wuglab.corpora.features import DERIVED, derived, indistinguishable, require
 from wuglab.corpora.items.ratings import read_ratings
 from wuglab.corpora.items.tests import read_tests
+from wuglab.corpora.language import Language
 from wuglab.corpora.lexicon.annotations import with_split_stems
 from wuglab.corpora.lexicon.cleaning import without_repeats
 from wuglab.corpora.lexicon.frequencies import add_up
@@ -89,7 +90,7 @@ class Assembler:
             if frame is not None:
                 _note_labels(frame, notes)
         parts |= {"holdout_by": self.spec.holdout_by, "base": self.spec.base}
-        parts["choices"] = tuple(notes.choices)
+        parts |= {"choices": tuple(notes.choices), "language": Language.parse(self.spec.known())}
         return Dataset(_entries(rows), segmenter, features, credit=self.credit, **parts)
 
     def segmented(self, rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:

@@ -1,9 +1,11 @@
 """A dataset as a study sees it, whatever file it came from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from itertools import chain, pairwise
-from typing import Any, Self
+from typing import Any, Self, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from wuglab.corpora.language import Language
 from wuglab.corpora.sample_spec import ANNOTATIONS
 from wuglab.corpora.symbols.segmenter import Segmenter
 from wuglab.forms import Bundle, Features, Form, Tier
@@ -21,12 +24,14 @@ _DTYPES = {
     "production": "float64",
     "rating": "float64",
     "regular": "boolean",
+    "regular_guess": "boolean",
     "regularity": "float64",
     "stem_start": "Int64",
     "stem_end": "Int64",
     "stem_family": "Int64",
 }
 _FORMS_AT_ONCE = 50_000
+Result = TypeVar("Result")
 ENTRY_COLUMNS = ("form", "segments", "lemma", "cell", "frequency")
 
 
@@ -46,9 +51,9 @@ class Dataset:
     """A row for each form in each cell, in a canonical order.
 
     It has `form`, `segments` (joined by spaces), `lemma`, `cell` and `frequency`, the last three
-    null where the file lacks them, and then the annotation columns that the file has. `frequency`
-    is that of the string of symbols, so rows that share their `segments` repeat it. `stem` is
-    joined by spaces too.
+    null where the file lacks them. The annotation columns follow: those that the file has, or all
+    of them if the dataset was annotated. `frequency` is that of the string of symbols, so rows
+    that share their `segments` repeat it.
     """
 
     segmenter: Segmenter
@@ -65,6 +70,7 @@ class Dataset:
     holdout_by: str | None = None  # as the study file gives it
     base: str | None = None  # the cell to inflect from, as the study file gives it
     responses: pd.DataFrame | None = None  # item (a row of `ratings`), participant, rating
+    language: Language = field(default_factory=Language)
 
     @cached_property
     def forms(self) -> tuple[Form, ...]:
@@ -114,6 +120,7 @@ class Dataset:
             "holdout_by": self.holdout_by,
             "base": self.base,
             "responses": _frame_details(self.responses),
+            "language": self.language.known(),
         }
 
     @classmethod
@@ -137,7 +144,21 @@ class Dataset:
             holdout_by=details.get("holdout_by"),
             base=details.get("base"),
             responses=_frame(details.get("responses")),
+            language=Language.parse(details.get("language", {})),
         )
+
+
+def cached_with_dataset(compute: Callable[[Dataset], Result]) -> Callable[[Dataset], Result]:
+    """Keep a function's result for as long as its dataset is in memory."""
+    results: WeakKeyDictionary[Dataset, Result] = WeakKeyDictionary()
+
+    @wraps(compute)
+    def cached(dataset: Dataset) -> Result:
+        if dataset not in results:
+            results[dataset] = compute(dataset)
+        return results[dataset]
+
+    return cached
 
 
 def _as_forms(spaced: pd.Series) -> list[Form]:

@@ -9,6 +9,8 @@ from wuglab.corpora.assembly import Assembler
 from wuglab.corpora.features import DERIVED
 from wuglab.corpora.lexicon.cleaning import clean
 from wuglab.corpora.lexicon.frequencies import with_frequencies
+from wuglab.corpora.lexicon.language_table import language_in
+from wuglab.corpora.lexicon.lemma_labels import with_lemma_labels
 from wuglab.corpora.lexicon.parts_of_speech import select_pos
 from wuglab.corpora.lexicon.rows import FileLayout, read_rows
 from wuglab.corpora.named.names import locate
@@ -53,11 +55,20 @@ def read_whole_file(spec: DataSpec, base: Path, notes: Notes) -> WholeFile:
     """Read the dataset that `spec.path` names, by its name or by a path from `base`."""
     problems, table = Problems(), None
     spec, path, credit = locate(spec, base, notes)
+    if spec.metadata:
+        with problems.gathered():
+            about = language_in(
+                resolve(spec.metadata, base), path, spec.encoding_of("metadata"), notes
+            )
+            spec = spec.model_copy(update=about.known() | spec.known())
     with problems.gathered():
         rows, layout = read_rows(path, spec, notes, named=bool(credit))
         rows = select_pos(layout.name, rows, spec.pos, notes)
         rows, notation = clean(rows, layout, spec, notes)
         rows = with_frequencies(rows, layout.conventions.counts_add_up, spec, base, notes)
+        if spec.lemma_labels:
+            labels = resolve(spec.lemma_labels, base)
+            rows = with_lemma_labels(rows, labels, spec.encoding_of("lemma_labels"), notes)
     if spec.features and spec.features not in DERIVED:
         with problems.gathered():
             table = read_feature_file(

@@ -8,21 +8,49 @@ from wuglab.validated import Validated
 
 Text = Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00]*$")]
 
-ANNOTATIONS = ("regular", "regularity", "stem", "stem_start", "stem_end", "stem_family")
+Trait = Literal["length", "frequency"]
+ANNOTATIONS = (
+    *("regular", "regularity", "stem", "stem_start", "stem_end", "stem_family"),
+    *("inflection_class", "regular_source", "regular_guess", "reason"),
+)
 """The columns of annotation that a user's file may have."""
 
 
 class SampleSpec(Validated):
-    pos: Text | None = Field(None, description='Keep one part of speech, such as "V"')
+    pos: Text | Annotated[list[Text], Field(min_length=1)] | None = Field(
+        None, description='Keep one part of speech, such as "V"; of a list, the first present'
+    )
     cells: Annotated[list[Text], Field(min_length=1)] | Annotated[int, Field(ge=1)] | None = Field(
         None, description="Keep these cells, or this many of the commonest"
     )
+    cell_choice: Literal["common", "cover"] = Field(
+        "common", description="Choose the cells most often filled, or cover the distinct forms"
+    )
     lemmas: int | None = Field(None, ge=1, description="Keep this many lexemes")
+    forms: int | None = Field(None, ge=1, description="Or keep lexemes with about so many forms")
+    if_fewer: Literal["refuse", "keep"] = Field(
+        "refuse", description="What to do if the file has fewer cells or lexemes than asked for"
+    )
+    stratify: Literal["regularity", "regular", "class"] | None = Field(
+        None, description="Draw equal numbers of regular and irregular lexemes, or of each class"
+    )
+    match: Trait | list[Trait] | None = Field(
+        None, description='Match those groups on "length", "frequency" or both'
+    )
     sample: Literal["top", "random"] | None = Field(
         None, description="Which lexemes; if unset, the top ones where there are frequencies"
     )
     sample_seed: int = Field(0, ge=0, description="The seed of a random sample")
     redraw: bool = Field(False, description="Draw another random sample for each seed of the study")
+    morphology: Literal["affixal", "templatic"] | None = Field(
+        None, description="Whether stems are strings or consonantal roots; tested for if unset"
+    )
+    alternations: list[Annotated[list[str], Field(min_length=2)]] = Field(
+        [], description='Letters that alternate in regular stems, such as [["f", "v"], ["s", "z"]]'
+    )
+    lemma_labels: Text | None = Field(
+        None, description="A table of lemmas with a column regular, class, or both"
+    )
     holdout: float | None = Field(
         None, ge=0, lt=1, description="The share kept out of training; the workflow's if unset"
     )
@@ -33,10 +61,19 @@ class SampleSpec(Validated):
         None, description="The cell that a wug study inflects from; the lemma itself if unset"
     )
 
+    @property
+    def matched_on(self) -> list[Trait]:
+        return [self.match] if isinstance(self.match, str) else sorted(set(self.match or []))
+
     @model_validator(mode="after")
     def _consistent_sample(self) -> Self:
-        if self.lemmas is None and (self.sample or self.redraw or self.sample_seed):
-            raise ValueError("sample, sample_seed and redraw need `lemmas`, the sample's size")
+        if self.lemmas and self.forms:
+            raise ValueError("give the sample's size as lemmas or as forms, not both")
+        how = self.sample or self.redraw or self.sample_seed or self.stratify or self.match
+        if how and not (self.lemmas or self.forms):
+            raise ValueError(
+                "sample, sample_seed, redraw, stratify and match need `lemmas`, the sample's size"
+            )
         if self.sample == "top" and (self.redraw or self.sample_seed):
             raise ValueError('sample = "top" is not random: remove redraw and sample_seed')
         return self

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 
+from wuglab.corpora.annotator import Annotator
 from wuglab.corpora.dataset import Dataset
+from wuglab.corpora.lexicon.cells import select_cells
 from wuglab.corpora.lexicon.cleaning import without_repeats
-from wuglab.corpora.lexicon.selection import Sampler, select_cells
+from wuglab.corpora.lexicon.sampling import Sampler
 from wuglab.corpora.notes import Notes
-from wuglab.corpora.reading import FileLayout, read_whole_file
+from wuglab.corpora.reading import FileLayout, WholeFile, read_whole_file
 from wuglab.corpora.spec import DataSpec
 
 
@@ -28,27 +31,42 @@ class Source:
 
 
 def open_source(spec: DataSpec, base: Path, annotated: bool = False) -> Source:
-    """Reads and checks every file. `spec.path` is a dataset's name, or a path from `base`."""
+    """Read and check every file. `spec.path` is a dataset's name, or a path from `base`.
+
+    If `annotated`, each dataset has its stems, classes and regularity, from the whole file.
+    """
     notes = Notes()
     file = read_whole_file(spec, base, notes)
     spec, layout = file.spec, file.layout
-    rows = select_cells(layout.name, file.rows, spec.cells, notes)
+    rows = select_cells(layout.name, file.rows, spec, notes)
     rows = without_repeats(layout.name, rows, "text", notes)
-
-    if spec.lemmas is not None:
-        sampler = Sampler.of(layout.name, rows, spec, spec.lemmas)
-        how = "at random" if sampler.random else "by frequency"
-        notes.add(f"lexemes: {spec.lemmas:,} of {rows['lemma'].nunique():,} chosen {how}.")
-        lemmas = sampler.lexemes.index if spec.redraw else sampler.draw(spec.sample_seed)
-        rows = rows[rows["lemma"].isin(lemmas)]
+    if spec.lemmas or spec.forms:
+        sampler, lexemes = _sampler(file, rows), rows["lemma"].nunique()
+        drawn = sampler.draw(spec.sample_seed, *[1] * spec.redraw)
+        how = "by frequency" if "frequency" in sampler.ranks else "at random"
+        notes.add(f"lexemes: {len(drawn):,} of {lexemes:,} chosen {how}.")
+        notes.chose(sampler.described(drawn, lexemes))
+        rows = rows[rows["lemma"].isin(sampler.drawable if spec.redraw else drawn)]
     assembler = file.assembler(rows, notes)
     whole = assembler.dataset(rows, notes)  # if redrawn, this checks all that any seed may draw
+    finish = Annotator(file, assembler.segmenter).annotated if annotated else lambda same: same
     pa.default_memory_pool().release_unused()  # Arrow would keep it from the forms' tuples
     if not spec.redraw:
+        whole = finish(whole)
         return Source(spec, layout, notes.lines, notes.counts, lambda seed: whole)
 
     def draw(seed: int) -> Dataset:
         chosen = rows["lemma"].isin(sampler.draw(spec.sample_seed, seed))
-        return assembler.dataset(rows[chosen], Notes(choices=list(notes.choices)))
+        return finish(assembler.dataset(rows[chosen], Notes(choices=list(notes.choices))))
 
     return Source(spec, layout, notes.lines, notes.counts, draw)
+
+
+def _sampler(file: WholeFile, rows: pd.DataFrame) -> Sampler:
+    def strata(lemmas: pd.Index) -> pd.Series:
+        return Annotator(file, file.assembler(rows, Notes()).segmenter).strata(lemmas)
+
+    if "length" in file.spec.matched_on:
+        segmenter = file.assembler(rows, Notes()).segmenter
+        rows = rows.assign(length=[len(segmenter.loosely(text)) for text in rows["text"].tolist()])
+    return Sampler.of(file.layout.name, rows, file.spec, strata)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 import webencodings
 from pydantic import Field, field_validator, model_validator
 
+from wuglab.corpora.language import Language
 from wuglab.corpora.sample_spec import ANNOTATIONS, SampleSpec, Text
 from wuglab.validated import unknown
 
@@ -21,7 +22,7 @@ Rows = dict[str, Text | int | Annotated[list[Text | int], Field(min_length=1)]]
 
 FILE_SETTINGS = [
     "path", "frequencies", "profile", "features", "ratings", "tests", "places", "projections",
-    "trigram_limits", "lemma_labels",
+    "trigram_limits", "lemma_labels", "metadata",
 ]  # fmt: skip
 """The settings that name a file."""
 
@@ -33,7 +34,7 @@ _ROLES = {
 }
 
 
-class DataSpec(SampleSpec):
+class DataSpec(SampleSpec, Language):
     path: Text = Field(description="A file, a Paralex package, or a bundled or fetched dataset")
 
     format: FormatName | None = Field(None, description="The file's format; recognised if unset")
@@ -92,6 +93,9 @@ class DataSpec(SampleSpec):
     tests: Text | None = Field(None, description="Forms to score, or lemmas and cells to inflect")
     tests_columns: dict[str, Column | NoColumn] = Field(
         {}, description='Columns of the tests by role, such as { form = "ipa" }'
+    )
+    metadata: Text | None = Field(
+        None, description="A table with a row a dataset, and its name, family, area and coordinates"
     )
 
     def encoding_of(self, setting: str) -> str | None:

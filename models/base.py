@@ -137,9 +137,7 @@ class Model(ABC):
         if len(word.split()) != 1 or normalize("NFC", word.strip()) in self.symbols:
             return word
         if not all(map(_LETTER.fullmatch, self.symbols)):
-            raise InputError(
-                f"{word}: put spaces between its symbols, as some are several letters."
-            )
+            raise InputError(f"{word}: put spaces between its symbols, since some are long.")
         return " ".join(_LETTER.findall(word))
 
 

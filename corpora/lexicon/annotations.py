@@ -19,14 +19,14 @@ def parse_annotations(
     rows = rows.copy(deep=False)
     if "regularity" in rows and "regular" not in rows and not is_numeric(rows["regularity"]):
         rows = rows.rename(columns={"regularity": "regular"})
-    if "regular" in rows:
-        text = rows["regular"].str.lower()
+    for flag in (flag for flag in ("regular", "regular_guess") if flag in rows):
+        text = rows[flag].str.lower()
         refuse(
             table.name,
-            rows["regular"][~text.isin([*_FLAGS, *MISSING])],
+            rows[flag][~text.isin([*_FLAGS, *MISSING, "unknown"])],
             "does not say whether the form is regular. Write true or false, or leave it empty.",
         )
-        rows["regular"] = text.map(_FLAGS).astype("boolean")
+        rows[flag] = text.map(_FLAGS).astype("boolean")
     if "regularity" in rows:
         numbers = table.numbers(roles["regularity"], decimal)
         outside = (numbers < 0) | (numbers > 1)

@@ -128,3 +128,8 @@ def _wordfreq(language: str, forms: list[str]) -> pd.Series:
             "Install wuglab[wordfreq], and wordfreq[cjk] for Chinese, Japanese or Korean."
         ) from None
     return (shares[shares > 0] * 1e6).round(6)
+
+
+def rounded_sums(sums: pd.Series) -> pd.Series:
+    """Round sums, so that the order in which they were added cannot break a tie."""
+    return sums.astype("float32")

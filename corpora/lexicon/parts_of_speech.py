@@ -13,16 +13,25 @@ from wuglab.validated import unknown
 _PART = re.compile(r"(?:^|;|pos=)(V|N|ADJ|ADV|PRO|PRON|PROPN|DET|NUM|ART|AUX|ADP)(?:$|[;.,|])")
 
 
-def select_pos(name: str, rows: pd.DataFrame, pos: str | None, notes: Notes) -> pd.DataFrame:
+def parts_of_speech(rows: pd.DataFrame) -> pd.Series:
+    """Return each row's part of speech, from its column or its tags, or else ""."""
     if "pos" in rows:
-        parts = rows["pos"]
-    elif "cell" in rows:
-        cells = rows["cell"].unique().tolist()
-        found = {cell: m[1] for cell in cells if is_tags(cell) and (m := _PART.search(cell))}
-        parts = _mapped(rows["cell"], found)
-    else:
-        parts = pd.Series("", rows.index, dtype="str")
+        return rows["pos"]
+    if "cell" not in rows:
+        return pd.Series("", rows.index, dtype="str")
+    cells = rows["cell"].unique().tolist()
+    return _mapped(rows["cell"], {c: m[1] for c in cells if is_tags(c) and (m := _PART.search(c))})
+
+
+def select_pos(
+    name: str, rows: pd.DataFrame, pos: str | list[str] | None, notes: Notes
+) -> pd.DataFrame:
+    """Keep the rows of one part of speech: of a list, the first that the file has."""
+    parts = parts_of_speech(rows)
     present = sorted(filter(None, parts.unique()))
+    if isinstance(pos, list):
+        has = {part.lower() for part in present}
+        pos = next((part for part in pos if tidy(part).lower() in has), pos[0])
     if pos is None:
         if len(present) > 1 and "cell" in rows:
             notes.add(f"parts of speech: {listed(present)} are mixed. To keep one, set pos.")
@@ -31,6 +40,8 @@ def select_pos(name: str, rows: pd.DataFrame, pos: str | None, notes: Notes) -> 
     if not keep.any():
         raise InputError(f"{name}: {unknown('part of speech', pos, present[:50])}")
     notes.count("rows of other parts of speech", parts[~keep], "left out")
+    if not keep.all():
+        notes.chose(f"Of the parts of speech {listed(present)}, {pos!r} was kept.")
     return rows[keep]
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from wuglab.corpora.language import known_languages
+
 BUNDLE = Path(__file__).parents[1] / "bundled"
 
 
@@ -31,7 +33,7 @@ def _verbs(
         "wordfreq 3.1.1. The choice of verbs, the corrections and the column regular are "
         "model-labelled.",
         licence=f"{licence} (forms), CC BY-SA 4.0 (frequencies)",
-        settings={"path": f"verbs/{code}.tsv"},
+        settings={"path": f"verbs/{code}.tsv", **known_languages()[code].known()},
         limits="These are not the data of Marzi et al. (2019). A frequency is that of the string, "
         f"so homographs inflate it. {limits}",
     )

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from wuglab.corpora.language import Language, known_languages
 from wuglab.corpora.named.catalogue import CatalogueEntry
 from wuglab.corpora.named.origin import File, Origin, TextRows, files_in
 from wuglab.corpora.text import read_text
@@ -91,6 +92,6 @@ def origin_of(name: str) -> Origin | None:
         summary=f"UniMorph's paradigms for {code}",
         credit=f"UniMorph, from the GitHub repository unimorph/{code}, which names its sources.",
         licence="CC BY-SA 3.0, unless that repository says otherwise",
-        settings={"path": file.local},
+        settings={"path": file.local, **known_languages().get(code, Language()).known()},
     )
     return Origin(listing, (file,))

@@ -27,20 +27,26 @@ class Endings:
         return self._shares.get(ending, 0) >= TO_BE_FREE
 
     def lengths(self, word: str) -> list[int]:
-        """Of each ending that can be cut from the word, with a letter left over."""
+        """Return the length of each ending that can be cut off with a letter left over."""
         cuts = (cut for cut in _cuts(word) if self._shares.get(word[cut:], 0) >= TO_BE_CUT)
         return [len(word) - cut for cut in cuts]
 
 
 class Affixes:
-    """By cell. Prefixes are kept as the endings of reversed words."""
+    """Each cell's likely affixes, from the first `most` of its words.
 
-    def __init__(self, rows: Iterable[tuple[str, str]]) -> None:
+    Prefixes are kept as the endings of reversed words.
+    """
+
+    def __init__(self, rows: Iterable[tuple[str, str]], most: int | None = None) -> None:
         by_cell = defaultdict(list)
         for cell, word in rows:
             by_cell[cell].append(word)
-        self.suffixes = {cell: Endings(words) for cell, words in by_cell.items()}
-        self.prefixes = {cell: Endings(w[::-1] for w in words) for cell, words in by_cell.items()}
+        self.suffixes: defaultdict[str, Endings] = defaultdict(lambda: Endings([]))
+        self.prefixes: defaultdict[str, Endings] = defaultdict(lambda: Endings([]))
+        for cell, words in by_cell.items():
+            self.suffixes[cell] = Endings(words[:most])
+            self.prefixes[cell] = Endings(word[::-1] for word in words[:most])
 
 
 def _cuts(word: str) -> range:

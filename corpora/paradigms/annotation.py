@@ -1,97 +1,75 @@
-"""Each entry's stem and regularity: the user's where given, and derived elsewhere."""
+"""Each entry's stem, class and regularity: the user's where given, and derived elsewhere."""
 
-from collections import defaultdict
+from collections.abc import Collection
 
 import pandas as pd
 
-from wuglab.corpora.paradigms.spelling import Speller, letters, tightest
-from wuglab.corpora.paradigms.stems import Paradigms, Stem, analyse
-from wuglab.forms import Form
+from wuglab.corpora.dataset import ENTRY_COLUMNS, Dataset, cached_with_dataset, typed
+from wuglab.corpora.paradigms import given
+from wuglab.corpora.paradigms.lexemes import WholeLexicon
+from wuglab.corpora.sample_spec import ANNOTATIONS
 
-COLUMNS = {
-    "regular": "boolean",
-    "regularity": "float64",
-    "stem": "str",
-    "stem_start": "Int64",
-    "stem_end": "Int64",
-    "stem_family": "Int64",
-}
-_STEM = ["stem", "stem_start", "stem_end"]
+_LEADING = ["lemma", "cell", "form", "segments", "frequency"]
+_KEYS = ["lemma", "cell", "segments"]
+_STEMS = ["stem", "stem_start", "stem_end", "stem_family"]
+_LABELS = ["regular", "regular_source", "regular_guess", "inflection_class", "reason"]
 
 
-def annotate(entries: pd.DataFrame) -> pd.DataFrame:
-    """The entries with every annotation column. Each is null where nothing can be said."""
-    paradigms = _paradigms(entries)
-    analysis = analyse(paradigms)
-    given = entries.reindex(columns=list(COLUMNS)).astype(COLUMNS)
-    table = entries[["lemma", "cell", "form", "segments", "frequency"]].copy()
-    lemmas = table["lemma"]
+def annotate(entries: pd.DataFrame, lexicon: WholeLexicon) -> pd.DataFrame:
+    """Give a sample's entries every annotation column, each null where nothing can be said.
 
-    derived = lemmas.map(analysis.regular).astype("boolean")
-    table["regular"] = _spread(given["regular"], lemmas).fillna(derived)
-    regular = table.groupby("lemma")["regular"].all()
-    stems = {lemma: analysis.stems(lemma, regular[lemma]) for lemma in paradigms}
-    marked = given[_STEM].astype(object).where(given[_STEM].notna(), None)
-    found = []
-    for lemma, text, marks in zip(lemmas, table["segments"], marked.to_numpy(), strict=True):
-        form = tuple(text.split(" "))
-        found.append(_stem(form, stems.get(lemma, {}).get(form), analysis.speller, *marks))
-    table[_STEM] = pd.DataFrame(found, index=table.index, columns=_STEM)
-
-    # A form that fills several cells counts once.
-    family = table.groupby(["lemma", "stem"])["segments"].transform("nunique")
-    table["stem_family"] = given["stem_family"].fillna(family)
-    families = table.drop_duplicates(["lemma", "segments"]).groupby("lemma")["stem_family"]
-    others = families.size() - 1
-    graded = ((families.mean().astype(float) - 1) / others.where(others > 0)).clip(0, 1)
-    table["regularity"] = _spread(given["regularity"], lemmas).fillna(
-        lemmas.map(graded).astype(float)
-    )
-    return table[["lemma", "cell", "form", "segments", "frequency", *COLUMNS]].astype(COLUMNS)
+    Labels and stems come from the whole paradigms. Stem families are counted within the sample,
+    since that is all that a model sees.
+    """
+    keys = entries[_KEYS].fillna("")
+    whole = whole_paradigms(lexicon, keys["lemma"].unique())
+    found = keys.merge(whole.drop_duplicates(_KEYS), how="left", on=_KEYS)
+    stems = given.stems(_given(entries), found, keys["segments"], found["paradigm"])
+    table = entries[list(ENTRY_COLUMNS)].join(found[_LABELS]).join(stems)
+    return typed(table[[*ENTRY_COLUMNS, *ANNOTATIONS]])
 
 
-def _paradigms(entries: pd.DataFrame) -> Paradigms:
-    paradigms = defaultdict(list)
-    known = entries[entries["lemma"].notna()]
-    cells = known["cell"].fillna("")
-    for lemma, cell, text in zip(known["lemma"], cells, known["segments"], strict=True):
-        paradigms[lemma].append((cell, tuple(text.split(" "))))
-    return paradigms
+def whole_paradigms(lexicon: WholeLexicon, lemmas: Collection[str]) -> pd.DataFrame:
+    """Return each form of these lemmas, with its paradigm's labels and its derived stem."""
+    rows = lexicon.rows[lexicon.rows["lemma"].isin(lemmas)].reset_index(drop=True)
+    own = _given(rows)
+    sources = own["regular_source"].groupby(rows["lemma"]).first()
+    # An exported table, or a sample of the atlas, leaves nothing to derive.
+    is_whole = sources.notna().all() and own[_STEMS].notna().all(axis=None)
+    derived = lexicon.derive(rows[:0] if is_whole else rows).reindex(rows.index)
+    paradigm = (rows["part"] + "\t" + rows["lemma"]).where(rows["lemma"] != "")
+    segments = rows["text"].map(lambda text: " ".join(lexicon.split(text))).astype("str")
+    table = rows[["lemma", "cell"]].assign(segments=segments, paradigm=paradigm)
+    table = table.join(given.labels(own, derived, paradigm))
+    return table.join(derived[["stem", "stem_start", "stem_end", "family"]])
 
 
-def _spread(given: pd.Series, lemmas: pd.Series) -> pd.Series:
-    """A paradigm's one value holds for its empty rows too."""
-    paradigms = given.groupby(lemmas)
-    return given.fillna(paradigms.transform("first").where(paradigms.transform("nunique") == 1))
+@cached_with_dataset
+def annotations_of(dataset: Dataset) -> pd.DataFrame:
+    """Return the entries with every annotation column. Copy the table before changing it.
+
+    A dataset that release 0.1.0 stored lacks them, and is annotated from its own entries.
+    """
+    entries = dataset.entries
+    if not set(ANNOTATIONS) <= set(entries):
+        rows = entries.fillna({"lemma": "", "cell": ""}).assign(text=entries["segments"], part="")
+        entries = annotate(entries, WholeLexicon(rows, lambda text: tuple(text.split(" "))))
+    return entries[[*_LEADING, *ANNOTATIONS]]
 
 
-def _stem(
-    form: Form,
-    derived: Stem | None,
-    speller: Speller,
-    stem: str | None,
-    start: int | None,
-    end: int | None,
-) -> tuple[str | None, int | None, int | None]:
-    """Completes what the user said of one form's stem."""
-    span = (derived.start, derived.end) if derived else None
-    if stem is not None:
-        stem = stem.replace(" ", "")
-        if not (derived and stem == derived.text):
-            span = _locate(stem, form) or span
-    if start is None and (span or end is not None):
-        start = span[0] if span and (end is None or span[0] < end) else 0
-    if end is None and start is not None:
-        end = span[1] if span and span[1] > start else len(form)
-    if stem is None and start is not None:
-        agrees = derived and (start, end) == (derived.start, derived.end)
-        stem = derived.text if derived and agrees else speller.plain(form[start:end])
-    return stem, start, end
+def paradigms_of(dataset: Dataset) -> pd.DataFrame:
+    """Return each lemma's label, with its source, guess, class and reason.
+
+    A lemma whose rows differ is described by an irregular row, or else by an unknown one.
+    """
+    return by_lemma(annotations_of(dataset))
 
 
-def _locate(stem: str, form: Form) -> tuple[int, int] | None:
-    """Where a stem lies in a form, whatever its accents and gaps: k-t-b in yaktubu."""
-    inside = [(c, i) for i, symbol in enumerate(form) for c in "".join(letters(symbol))]
-    wanted = [c for c in "".join(letters(stem)) if c != "-"]
-    span = tightest(wanted, [c for c, _ in inside])
-    return span and (inside[span[0]][1], inside[span[1] - 1][1] + 1)
+def by_lemma(annotations: pd.DataFrame) -> pd.DataFrame:
+    rows = annotations[annotations["lemma"].fillna("") != ""]
+    rows = rows.loc[rows["regular"].astype(float).fillna(0.5).sort_values(kind="stable").index]
+    return rows.drop_duplicates("lemma").set_index("lemma")[_LABELS].sort_index()
+
+
+def _given(rows: pd.DataFrame) -> pd.DataFrame:
+    return typed(rows.reindex(columns=list(ANNOTATIONS)).replace("", None))

@@ -1,18 +1,30 @@
-"""Ackerman & Malouf's paradigm entropies, in bits."""
+"""Ackerman & Malouf's paradigm entropies, in bits. A missing cell is no exponent."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wuglab.corpora.paradigms.spelling import common_letters, tightest, unaccented
-from wuglab.forms import Form
+from wuglab.corpora.paradigms.alphabet import Alphabet
+from wuglab.corpora.paradigms.classes import Exponent, Exponents, SharedLetters, inflection_classes
+from wuglab.corpora.paradigms.strings import common_letters
 
 MOST_CELLS = 200  # of more, an even sample is taken, since every pair of cells is visited
 EMPTY = -1
+
+Numbers = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class ExponentTables:
+    """A number for what each cell adds to the letters that its paradigm shares, or EMPTY."""
+
+    cells: list[str]
+    by_lemma: Numbers
+    by_class: Numbers  # a row for each distinct pattern of exponents
 
 
 @dataclass(frozen=True)
@@ -21,52 +33,66 @@ class Entropies:
     conditional: float
 
 
-def exponents(entries: pd.DataFrame) -> NDArray[np.int64]:
-    """Lemmas × cells: a number for what the cell adds to the letters that its paradigm shares."""
-    known = entries.dropna(subset=["lemma", "cell"])
-    paradigms: defaultdict[str, defaultdict[str, set[Form]]] = defaultdict(lambda: defaultdict(set))
-    for lemma, cell, text in zip(known["lemma"], known["cell"], known["segments"], strict=True):
-        paradigms[lemma][cell].add(unaccented(tuple(text.split(" "))))
+def exponents(entries: pd.DataFrame) -> ExponentTables:
+    """Tabulate the exponents of the paradigms that fill two or more cells, accents aside."""
+    known, alphabet = entries.dropna(subset=["lemma", "cell"]), Alphabet(accents=False)
+    words = defaultdict(list)
+    for lemma, cell, text in known[["lemma", "cell", "segments"]].to_numpy().tolist():
+        words[lemma].append((cell, alphabet.write(tuple(text.split(" ")))))
+    classes = inflection_classes(
+        {
+            lemma: SharedLetters(rows, common_letters({word for _, word in rows}))
+            for lemma, rows in words.items()
+        }
+    )
     cells = sorted(set(known["cell"]))
     cells = cells[:: 1 + max(len(cells) - 1, 0) // MOST_CELLS]
-    numbers: dict[frozenset[Form], int] = {}
-    table = np.full((len(paradigms), len(cells)), EMPTY)
-    for row, paradigm in zip(table, paradigms.values(), strict=True):
-        shared = common_letters(set().union(*paradigm.values()))
-        for column, cell in enumerate(cells):
-            if cell in paradigm:
-                exponent = frozenset(_without(shared, word) for word in paradigm[cell])
-                row[column] = numbers.setdefault(exponent, len(numbers))
-    return table
+    numbers: dict[Exponent, int] = {}
+
+    def table(rows: list[Exponents]) -> Numbers:
+        found = [
+            [
+                numbers.setdefault(row[cell], len(numbers)) if cell in row else EMPTY
+                for cell in cells
+            ]
+            for row in rows
+        ]
+        return np.array(found, np.int64).reshape(len(rows), len(cells))
+
+    by_lemma = table([row for found in classes for row in found.members.values()])
+    return ExponentTables(cells, by_lemma, table([found.exponents for found in classes]))
 
 
-def classes(table: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The distinct rows of exponents, which makes every inflection class equally likely."""
-    return np.unique(table, axis=0)
-
-
-def entropies(table: NDArray[np.int64]) -> Entropies:
-    """Means over cells, and over ordered pairs of distinct cells. Every row counts alike."""
-    filled, base = table != EMPTY, table.max(initial=0) + 1
-    cell, conditional = [], []
-    for i, first in enumerate(table.T):
-        cell.append(_entropy(first[filled[:, i]]))
-        for j in range(i):
-            if (both := filled[:, i] & filled[:, j]).any():
-                a, b = first[both], table[both, j]
-                conditional.append(_entropy(a * base + b) - (_entropy(a) + _entropy(b)) / 2)
+def entropies(table: Numbers) -> Entropies:
+    """Average over cells, and over ordered pairs of distinct cells. Every row counts alike."""
+    cell = [_entropy(column[column != EMPTY]) for column in table.T if (column != EMPTY).any()]
+    conditional = [bits for *_, bits in _conditional(table)]
     return Entropies(*(float(np.mean(bits)) if bits else np.nan for bits in (cell, conditional)))
 
 
-def _without(shared: Form, word: Form) -> Form:
-    """The word with one gap for each run of the shared letters: ge_t for gemacht."""
-    rest, (position, _) = list(word), tightest(shared, word) or (0, 0)
-    for letter in shared:
-        position = rest.index(letter, position)
-        rest[position] = ""
-    return tuple("".join(run) for _, run in groupby(rest, key=bool))
+def conditional_entropies(entries: pd.DataFrame) -> pd.DataFrame:
+    """Return the `bits` that remain open about each `cell`, once the cell `given` is known.
+
+    Every lemma that fills both cells counts once.
+    """
+    tables = exponents(entries)
+    rows = [
+        (tables.cells[i], tables.cells[j], bits) for i, j, bits in _conditional(tables.by_lemma)
+    ]
+    return pd.DataFrame(rows, columns=["given", "cell", "bits"])
 
 
-def _entropy(values: NDArray[np.int64]) -> float:
+def _conditional(table: Numbers) -> Iterator[tuple[int, int, float]]:
+    filled, base = table != EMPTY, table.max(initial=0) + 1
+    for i in range(table.shape[1]):
+        for j in range(i):
+            if (both := filled[:, i] & filled[:, j]).any():
+                first, second = table[both, i], table[both, j]
+                joint = _entropy(first * base + second)
+                yield i, j, max(0.0, joint - _entropy(first))
+                yield j, i, max(0.0, joint - _entropy(second))
+
+
+def _entropy(values: Numbers) -> float:
     shares = np.unique(values, return_counts=True)[1] / len(values)
     return float((shares * np.log2(1 / shares)).sum())

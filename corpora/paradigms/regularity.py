@@ -1,134 +1,135 @@
-"""A paradigm is regular if its forms are one stem, with affixes that other paradigms have too."""
+"""Judges a paradigm: is it one stem, up to automatic changes, with its cells' usual affixes?"""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Levenshtein
 
 from wuglab.corpora.paradigms.affixes import Affixes
+from wuglab.corpora.paradigms.alphabet import Alphabet
+from wuglab.corpora.paradigms.alternations import Alternations
+from wuglab.corpora.paradigms.inventory import SUFFIX, Inventory, Support
+from wuglab.corpora.paradigms.parsing import Parse, Parser
+from wuglab.corpora.paradigms.strings import Words
 
-Words = Mapping[str, Collection[tuple[str, str]]]
-"""Each lemma's cells, with their words as a Speller writes them."""
-
-# How many paradigms, and what share of those with the cell, must have an affix in common.
-FREE_AFFIX = (2, 0.02)  # one that also attaches to many different letters
-OTHER_AFFIX = (3, 0.04)
-NO_AFFIX = (2, 0.15)  # every word ends in nothing, so variety is no evidence for a bare stem
-FEW_PARADIGMS = 10  # among so few, any two make a class
-STRAY_CELLS = 0.02  # a slip in one cell of a large paradigm does not make it irregular
+_LEAST_PARADIGMS = 3  # that must fill a cell, for it to be evidence
+_WORDS_FOR_VARIETY = 400  # of each cell
+_STRAY_CELLS = 0.02  # a slip in so few cells leaves a paradigm doubtful, and not irregular
+_UNSETTLED_CELL = 0.2  # where this share of intact stems has no known affix, some are missing
 
 
-class Frame(NamedTuple):
-    """A word of one cell, as what stands round the string that its whole paradigm shares."""
+class WordSupport(NamedTuple):
+    """How regular one word looks, and what counts against it."""
 
+    support: Support
     cell: str
-    before: str
-    core: str
-    after: str
+    word: str
+    fault: Literal["stem", "affix", "variant"]
 
 
-def common_stretch(words: Collection[str]) -> str:
-    """The longest string that is in every word, and the leftmost of those."""
-    shortest = min(sorted(words), key=len)
-    for size in range(len(shortest), 0, -1):
-        for start in range(len(shortest) - size + 1):
-            stretch = shortest[start : start + size]
-            if all(stretch in word for word in words):
-                return stretch
-    return ""
+@dataclass(frozen=True)
+class Judgement:
+    """How well a paradigm's best parse supports calling it regular."""
+
+    support: Support
+    parse: Parse | None = None
+    worst: WordSupport | None = None
 
 
-class Regularity:
-    def __init__(self, words: Words) -> None:
-        self.affixes = Affixes(row for rows in words.values() for row in rows)
-        self.cores = {
-            lemma: common_stretch({word for _, word in rows}) for lemma, rows in words.items()
-        }
-        filled = Counter(cell for rows in words.values() for cell in dict(rows))
+class RegularPatterns:
+    """The affixes and the automatic alternations of some paradigms, by which any can be judged."""
+
+    def __init__(self, paradigms: Mapping[str, Words], alphabet: Alphabet) -> None:
+        self._filled = Counter(cell for rows in paradigms.values() for cell in dict(rows))
+        words = (row for rows in paradigms.values() for row in rows)
+        self.affixes = Affixes(words, _WORDS_FOR_VARIETY)
         evidence = {
-            lemma: [(cell, word) for cell, word in rows if filled[cell] > 2]
-            for lemma, rows in words.items()
+            lemma: kept for lemma, rows in paradigms.items() if (kept := self._evidence(rows))
         }
-        self.judged = {lemma for lemma, rows in evidence.items() if len(rows) > 1}
-        """The lemmas with two or more words in cells that other paradigms fill."""
+        self._inventory = Inventory(evidence, self.affixes)
+        self._parser = Parser(self._inventory)
+        parses = {lemma: self._parser.parses(rows) for lemma, rows in evidence.items()}
+        self._alternations = Alternations(parses.values(), self._inventory, alphabet)
+        self._unknown_affixes = Counter(
+            cell
+            for parse, *_ in filter(None, parses.values())
+            for cell in {cell for cell, word in parse.strays if parse.stem in word}
+            if len(parse.cuts) > len(parse.strays)
+        )
+        self.judgements = {lemma: self._best(options) for lemma, options in parses.items()}
+        """Of the paradigms that were learned from, but for those with too few forms."""
 
-        frames = {
-            lemma: {Frame(cell, *word.partition(core)) for cell, word in evidence[lemma]}
-            for lemma, core in self.cores.items()
-            if core and lemma in self.judged
-        }
-        self.links = _largest_regular_set(frames, self.affixes, filled)
-        """The regular lemmas, each with the letter that it adds before some suffixes, or ""."""
+    def judge(self, rows: Words) -> Judgement | None:
+        """Judge any paradigm, or return None if it has too few forms."""
+        kept = self._evidence(rows)
+        return self._best(self._parser.parses(kept)) if kept else None
 
+    def _evidence(self, rows: Words) -> Words:
+        kept = [(cell, word) for cell, word in rows if self._filled[cell] >= _LEAST_PARADIGMS]
+        return kept if len(kept) > 1 else []
 
-def _largest_regular_set(
-    frames: dict[str, set[Frame]], affixes: Affixes, filled: Counter[str]
-) -> dict[str, str]:
-    """Drops paradigms whose affixes too few others share, until none is left to drop."""
-    while True:
-        norms = _Norms(frames.values(), affixes, filled)
-        links = {lemma: norms.link(rows) for lemma, rows in frames.items()}
-        kept = {lemma: link for lemma, link in links.items() if link is not None}
-        if len(kept) == len(frames):
-            return kept
-        frames = {lemma: frames[lemma] for lemma in kept}
+    def _best(self, options: list[Parse]) -> Judgement:
+        best = Judgement(Support.NONE)
+        for parse in options:
+            found = self._judge(parse)
+            if found.support > best.support or not best.parse:
+                best = found
+            if best.support == Support.FIRM:
+                break
+        return best
 
+    def _judge(self, parse: Parse) -> Judgement:
+        if parse.is_plain and all(cut.support == Support.FIRM for cut in parse.cuts):
+            return Judgement(Support.FIRM, parse)
+        words = [self._word(parse.stem, cell, word, Support.NONE) for cell, word in parse.strays]
+        for cut in parse.cuts:
+            changes = (self._alternations.support(parse, cut, change) for change in cut.changes)
+            words.append(self._word(parse.stem, cut.cell, cut.word, min([cut.support, *changes])))
+        firm = {word.word for word in words if word.support == Support.FIRM}
+        by_cell = defaultdict(list)
+        for word in words:
+            by_cell[word.cell].append(word)
+        # Of equally irregular words, one with another stem tells a reader most.
+        cells = sorted(
+            (_of_cell(own, firm) for own in by_cell.values()),
+            key=lambda word: (word.support, word.fault != "stem"),
+        )
+        without_slips = min(cells[int(_STRAY_CELLS * len(cells))].support, Support.FAIR)
+        return Judgement(max(cells[0].support, without_slips), parse, cells[0])
 
-class _Norms:
-    """What enough of these paradigms do in each cell."""
+    def _word(self, stem: str, cell: str, word: str, support: Support) -> WordSupport:
+        if stem not in word:
+            return WordSupport(support, cell, word, "stem")
+        if support < Support.FAIR:
+            support = max(support, self._benefit_of_doubt(cell, *word.partition(stem)[::2]))
+        return WordSupport(support, cell, word, "affix")
 
-    def __init__(
-        self, paradigms: Collection[set[Frame]], affixes: Affixes, filled: Counter[str]
-    ) -> None:
-        def enough(cell: str, count: int, bar: tuple[int, float]) -> bool:
-            least = 2 if filled[cell] <= FEW_PARADIGMS else bar[0]
-            return count >= max(least, bar[1] * filled[cell])
-
-        def prefix_bar(cell: str, prefix: str) -> tuple[int, float]:
-            return FREE_AFFIX if affixes.prefixes[cell].is_free(prefix[::-1]) else OTHER_AFFIX
-
-        def suffix_bar(cell: str, suffix: str) -> tuple[int, float]:
-            if not suffix:
-                return NO_AFFIX
-            return FREE_AFFIX if affixes.suffixes[cell].is_free(suffix) else OTHER_AFFIX
-
-        self._prefixes = {
-            (cell, prefix)
-            for (cell, prefix), count in _tally({(f.cell, f.before) for f in p} for p in paradigms)
-            if not prefix or enough(cell, count, prefix_bar(cell, prefix))
-        }
-        self._suffixes = {
-            (cell, suffix)
-            for (cell, suffix), count in _tally({(f.cell, f.after) for f in p} for p in paradigms)
-            if enough(cell, count, suffix_bar(cell, suffix))
-        }
-        # Irregular verbs are no witnesses to spelling: usc-i says nothing against cerc-h-i.
-        self._joints = {
-            (f.core[-1], f.cell, f.after)
-            for frames in paradigms
-            if all(self._is_plain(f) for f in frames)
-            for f in frames
-        }
-
-    def link(self, frames: set[Frame]) -> str | None:
-        """The one letter, or none, that must join stem and suffix. None if that is not enough."""
-        odd = [frame for frame in frames if not self._is_plain(frame)]
-        links = Counter(frame.after[0] for frame in odd if self._is_spelling(frame))
-        link = max(sorted(links), key=links.__getitem__, default="")
-        return link if len(odd) - links[link] <= STRAY_CELLS * len(frames) else None
-
-    def _is_plain(self, frame: Frame) -> bool:
-        cell, before, core, after = frame
-        suffixes = {(cell, after), (cell, core[-1] + after)}  # lasci + i is written lasci
-        return (cell, before) in self._prefixes and not suffixes.isdisjoint(self._suffixes)
-
-    def _is_spelling(self, frame: Frame) -> bool:
-        """A doubled letter (stop-p-ed), or one that no such stem goes without (lleg-u-é)."""
-        cell, before, core, after = frame
-        suffix = after[1:]
-        if not (suffix and (cell, before) in self._prefixes and (cell, suffix) in self._suffixes):
-            return False
-        return after[0] == core[-1] or (core[-1], cell, suffix) not in self._joints
+    def _benefit_of_doubt(self, cell: str, prefix: str, suffix: str) -> Support:
+        """Weigh unknown affixes round an intact stem, which may be rare allomorphs."""
+        if (SUFFIX, cell, suffix) in self._inventory.unmarked:
+            return Support.NONE
+        if all(
+            any(_is_like(affix, usual) for usual in known[cell])
+            for affix, known in zip((prefix, suffix), self._inventory.by_cell, strict=True)
+        ):
+            return Support.FAIR
+        is_unsettled = self._unknown_affixes[cell] >= _UNSETTLED_CELL * self._filled[cell]
+        return Support.WEAK if is_unsettled else Support.NONE
 
 
-def _tally(sets: Iterable[set[tuple[str, str]]]) -> Iterable[tuple[tuple[str, str], int]]:
-    return Counter(key for keys in sets for key in keys).items()
+def _is_like(affix: str, usual: str) -> bool:
+    """Whether two affixes are as long as each other, and differ in a third of their letters."""
+    return len(affix) == len(usual) and Levenshtein.distance(affix, usual) <= len(affix) // 3
+
+
+def _of_cell(words: list[WordSupport], firm: set[str]) -> WordSupport:
+    """Return the word that stands for a cell. A regular word beside an odd one is a doubt."""
+    best = max(words)
+    if best.support == Support.FIRM:  # a second word that is regular elsewhere is a syncretism
+        words = [word for word in words if word is best or word.word not in firm]
+    worst = min(words)
+    if (divided := min(best.support, Support.FAIR)) > worst.support:
+        return worst._replace(support=divided, fault="variant")
+    return worst

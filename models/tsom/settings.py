@@ -10,6 +10,7 @@ from wuglab.errors import InputError
 from wuglab.models.base import Extra, Lexicon, Settings
 from wuglab.models.tsom.census import census
 from wuglab.models.tsom.inputs import MARKERS, Coding
+from wuglab.models.tsom.presets import PRESETS
 
 MAX_SIDE = 500
 MAX_BYTES = 8e9
@@ -17,6 +18,7 @@ MAX_SYMBOLS_AN_EPOCH = 200_000_000
 CROWDED = 4  # prefixes a node
 
 _USUAL_SIDE = 42
+_LEAST_FITTED_SIDE = 14  # a smaller map may lack room for the alphabet itself
 _TAUS = (
     "spatial_rate_tau",
     "spatial_radius_tau",
@@ -44,9 +46,15 @@ _SHARE = "that time constant as a share of epochs, in its place"
 
 
 class TsomSettings(Settings):
-    added_later: ClassVar[Mapping[str, Any]] = dict.fromkeys(f"{tau}_share" for tau in _TAUS)
+    added_later: ClassVar[Mapping[str, Any]] = dict.fromkeys(
+        ["nodes_per_prefix", *(f"{tau}_share" for tau in _TAUS)]
+    )
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = PRESETS
 
     side: int = Field(_USUAL_SIDE, ge=2, description="the map has side × side nodes")
+    nodes_per_prefix: float | None = Field(
+        None, gt=0, le=100, description="in place of side: so many nodes for each distinct prefix"
+    )
     epochs: int = Field(100, ge=1, le=100_000, description="passes over the training forms")
     presentations: int = Field(5, ge=1, description="of each form in an epoch, on average")
     regime: Literal["uniform", "frequency", "shuffled"] = Field(
@@ -96,6 +104,8 @@ class TsomSettings(Settings):
 
     @model_validator(mode="after")
     def _each_time_constant_once(self) -> Self:
+        if self.nodes_per_prefix and "side" in self.model_fields_set:
+            raise ValueError("side and nodes_per_prefix set the same thing. Give only one.")
         # Resolved settings have both, in agreement.
         for name, tau in self._taus_from_shares().items():
             given = getattr(self, name) if name in self.model_fields_set else None
@@ -108,6 +118,8 @@ class TsomSettings(Settings):
         """Lay the user's settings over others. A time constant and its share replace each other."""
         # A second language may need more inputs. A map that goes on learning keeps those it has.
         kept = {name: value for name, value in values.items() if name != "input_dimension"}
+        if "side" in given:
+            kept.pop("nodes_per_prefix", None)
         for tau in _TAUS:
             if tau in given:
                 kept.pop(f"{tau}_share", None)
@@ -120,6 +132,13 @@ class TsomSettings(Settings):
         return frozenset([*counts, "features"] if self.input == "features" else counts)
 
     def resolved(self, lexicon: Lexicon) -> Self:
+        if self.nodes_per_prefix:
+            side = max(
+                _LEAST_FITTED_SIDE, ceil(sqrt(self.nodes_per_prefix * census(lexicon).prefixes))
+            )
+            return self.model_copy(update={"side": side, "nodes_per_prefix": None}).resolved(
+                lexicon
+            )
         scale = self.side / _USUAL_SIDE if self.side <= MAX_SIDE else 1
         spatial = _or(self.spatial_radius, 20 * scale)
         # With no neighbours to share its connections, one node comes to win for every symbol.

@@ -11,6 +11,7 @@ from scipy.stats import binom
 
 from wuglab.workflows.inflection.analysis.sample import ParadigmSample, Rows
 from wuglab.workflows.statistics.crossed_estimates import difference
+from wuglab.workflows.statistics.random_effects import over_languages
 
 STUDIES = 300
 PLANTED = 0.2
@@ -106,7 +107,7 @@ CASES = {
 def test_intervals_cover(case, effect):
     rng = np.random.default_rng([list(CASES).index(case), int(effect > 0)])
     found = np.array([CASES[case](rng, effect).summary() for _ in range(STUDIES)])
-    estimates, low, high, _ = found.T
+    estimates, low, high, *_ = found.T
     covered, detected = (low <= effect) & (effect <= high), low > 0
     print(f"\n{case}, effect {effect}: covers {covered.mean():.3f}, finds {detected.mean():.3f}")
 
@@ -125,3 +126,18 @@ def test_the_interval_of_a_mean_needs_more_than_two_seeds(seeds, documented):
         covered += mean.low <= 3 + 0.05 * 6 <= mean.high
     print(f"\na mean over {seeds} seeds: covers {covered / STUDIES:.3f}")
     assert covered >= binom.ppf(0.001, STUDIES, documented)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sizes", [[15, 6, 4, 4, 3, 2, 2, *[1] * 7], [1] * 6], ids=["atlas", "six"])
+def test_the_intervals_over_languages_cover(sizes):
+    rng, family = np.random.default_rng(len(sizes)), np.repeat(np.arange(len(sizes)), sizes)
+    covered = np.zeros(2)
+    for _ in range(STUDIES):
+        errors = rng.uniform(0.03, 0.15, len(family))
+        true = PLANTED + rng.normal(0, 0.1, len(sizes))[family] + rng.normal(0, 0.1, len(family))
+        fit = over_languages(rng.normal(true, errors), errors**2, family)
+        new = rng.normal(PLANTED, 0.02**0.5)
+        covered += [i.low <= v <= i.high for i, v in ((fit.mean, PLANTED), (fit.new_language, new))]
+    print(f"\n{len(family)} languages: the mean and a new language {covered / STUDIES}")
+    assert (covered >= binom.ppf(0.001, STUDIES, 0.95)).all()

@@ -33,7 +33,7 @@ def test_whole_paradigms_are_held_out_with_the_forms_that_they_share(bundled, se
     out = forms.loc[split(dataset, seed, holdout=0.2, holdout_by="lemma"), "segments"]
     whole = dataset.entries["segments"].isin(out).groupby(dataset.entries["lemma"]).all()
     regular = forms.groupby("lemma")["regular"].first()
-    assert whole.groupby(regular).sum().tolist() == [6, 4]
+    assert whole.groupby(regular).sum().tolist() == [5, 5]
     drawn = dataset.entries[dataset.entries["lemma"].map(whole)]
     assert set(out) == set(drawn["segments"])
 

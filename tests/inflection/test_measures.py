@@ -92,7 +92,7 @@ def test_a_redrawn_stem_keeps_the_affixes_and_uses_known_bigrams(forms, data):
 def test_entropies_of_greek_nouns(external):
     spec = DataSpec(path="greek-noun-classes.txt")
     entries = open_source(spec, external / "formats").draw(1).entries
-    found = entropy.entropies(entropy.classes(entropy.exponents(entries)))
+    found = entropy.entropies(entropy.exponents(entries).by_class)
     assert (round(found.cell, 3), round(found.conditional, 3)) == (1.621, 0.664)
 
 
@@ -106,9 +106,23 @@ def test_entropies_by_hand(dataset_of):
     table = pd.DataFrame([*rows, ("lo", "sg", "loo")], columns=["lemma", "cell", "form"])
     lemmas = entropy.exponents(dataset_of(table).entries)
     # A plural gives away its singular, and a singular in -o leaves two plurals open.
-    equal = entropy.entropies(entropy.classes(lemmas[:4]))
+    equal = entropy.entropies(lemmas.by_class)
     assert equal.cell == pytest.approx((np.log2(3) + np.log2(3) - 2 / 3) / 2)
     assert equal.conditional == pytest.approx(2 / 3 / 2)
     # The defective paradigm has no pair of cells.
     by_lemma = 3 / 4 * (np.log2(3) - 2 / 3) / 2
-    assert entropy.entropies(lemmas).conditional == pytest.approx(by_lemma)
+    assert entropy.entropies(lemmas.by_lemma).conditional == pytest.approx(by_lemma)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_gap_is_no_exponent(dataset_of, verbs, seed):
+    regular = verbs[~verbs["lemma"].str.contains("R")]
+    other = regular.assign(lemma=regular["lemma"] + "2", form="z" + regular["form"])
+    other["form"] += other["cell"].map({"1sg": "k", "3pl": "t"}).fillna("")
+    whole = pd.concat([regular, other], ignore_index=True)
+    full, gapped = (
+        entropy.exponents(dataset_of(table).entries).by_class
+        for table in (whole, whole.sample(frac=0.85, random_state=seed))
+    )
+    assert len(full) == len(gapped) == 2
+    assert entropy.entropies(gapped) == entropy.entropies(full)

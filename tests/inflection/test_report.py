@@ -104,3 +104,39 @@ def test_a_handful_of_forms_under_an_awkward_label(run_study, verbs, forms):
         f"few{forms}", {"_$<b>$": verbs[:forms], "Forms": verbs[-forms:]}, [1, 2], side=8
     )
     assert "_$&lt;b&gt;$" in results.report().read_text(encoding="utf-8")
+
+
+def test_a_verdict_says_when_the_effect_lies_in_the_words(plain):
+    finding = Report(plain).tables["claims"].data["Finding"][3]
+    assert finding.startswith("Supported, but the effect lies in the words")
+    assert "rests on 40 labels of regularity that wuglab derived" in finding
+
+
+def test_a_verdict_says_whether_it_survives_the_doubtful_labels(run_study, verbs):
+    def sharing(name, doubtful):
+        is_regular = ~verbs["lemma"].str.contains("R")
+        unknown = verbs["lemma"].isin(doubtful)
+        table = verbs.assign(
+            regular=is_regular.astype("boolean").mask(unknown),
+            regular_guess=is_regular,
+            regular_source=unknown.map({True: "unknown", False: "given"}),
+        )
+        results = run_study(name, {"one": table})
+        row = results.table("effects").query("claim == 'rote_storage'").iloc[0]
+        assert (row["unknown_labels"], row["paradigms"]) == (len(doubtful), 20 - len(doubtful))
+        return row["survives_doubt"], Report(results).tables["claims"].data["Finding"][3]
+
+    survives, finding = sharing("one-doubt", ["balk"])
+    assert survives
+    assert "leaves out 1 paradigm of unknown regularity, and survives" in finding
+    survives, finding = sharing(
+        "doubts", ["balk", "dom", "fisk", "gul", "hop", "bRn", "dRsp", "fRg"]
+    )
+    assert not survives
+    assert "does not survive" in finding
+
+
+def test_the_limits_are_those_of_the_users_data(plain):
+    text = Report(plain).text
+    assert "labels of regularity were derived" in text
+    assert "model-labelled" not in text

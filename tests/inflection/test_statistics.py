@@ -6,9 +6,14 @@ from wuglab.workflows.inflection.analysis.claims import CLAIMS
 from wuglab.workflows.inflection.analysis.sample import Rows
 from wuglab.workflows.statistics.crossed_estimates import average, contrast, difference
 from wuglab.workflows.statistics.intervals import mean_interval
-from wuglab.workflows.statistics.regression import censored_fit, linear_fit
+from wuglab.workflows.statistics.random_effects import over_languages
+from wuglab.workflows.statistics.regression import LinearDesign, censored_fit
 
 PARADIGMS = np.repeat(np.arange(20, dtype=np.uint64), 8)
+
+
+def linear_fit(y, x, paradigms):
+    return LinearDesign(x, paradigms).fit(y)
 
 
 def words(seed=0):
@@ -85,13 +90,13 @@ def test_a_paradigm_in_two_datasets_is_one_unit():
 
 def test_one_seed_gives_no_interval_and_no_verdict():
     y, x = words()
-    value, low, high, _ = estimate([y], x, [0, 1, 0]).summary()
+    value, low, high, *_ = estimate([y], x, [0, 1, 0]).summary()
     assert value > 0
     assert CLAIMS[1].verdict(low, high) == "inconclusive"
 
 
 def test_the_contrasts_stay_as_they_were_fixed():
-    assert [(claim.outcome, claim.term, claim.verdict(1, 2)) for claim in CLAIMS] == [
+    assert [(claim.outcome, claim.term, claim.verdict(1, 2)) for claim in CLAIMS[:6]] == [
         ("first_epoch", "regular", "contradicted"),
         ("recognition_point", "regular", "supported"),
         ("prediction_score", "regular", "contradicted"),
@@ -100,3 +105,31 @@ def test_the_contrasts_stay_as_they_were_fixed():
         ("first_epoch", "frequency:regular", "supported"),
     ]
     assert [CLAIMS[0].verdict(-2, high) for high in (-1, 1)] == ["supported", "inconclusive"]
+
+
+def test_a_lost_seed_costs_only_its_own_dataset():
+    def estimate(seeds, offset):
+        fits = {seed: linear_fit(*words(seed + offset), PARADIGMS + offset) for seed in seeds}
+        return contrast(fits, [0, 1, 0])
+
+    whole, short = estimate(range(5), 0), estimate(range(3), 100)
+    mean = average([whole, short])
+    assert len(mean.seeds) == 5
+    assert mean.summary().estimate == pytest.approx((whole.values.mean() + short.values.mean()) / 2)
+    assert short.on_seeds(np.arange(5)).summary().variance == pytest.approx(
+        short.summary().variance
+    )
+
+
+def test_languages_without_sampling_error_give_students_interval():
+    values = np.random.default_rng(1).normal(2, 1, 12)
+    fit = over_languages(values, np.full(12, 1e-9), range(12))
+    assert fit.mean == pytest.approx(mean_interval(values), rel=1e-3)
+    assert fit.language_sd == pytest.approx(values.std(ddof=1), rel=1e-3)
+
+
+def test_a_large_family_counts_as_little_more_than_one_language():
+    values = np.r_[np.random.default_rng(1).normal(5, 0.01, 20), 0, 1, -1]
+    fit = over_languages(values, np.full(23, 1e-4), [0] * 20 + [1, 2, 3])
+    assert fit.mean.mean == pytest.approx(5 / 4, abs=0.02)
+    assert over_languages(values, np.full(23, 1e-4), [0] * 22 + [1]) is None

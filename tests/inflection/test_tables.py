@@ -161,7 +161,22 @@ def test_corrected_annotations_are_read_back_and_retrain_nothing(plain, run_stud
     words = run_study("corrected", {"one": entries}).table("words")
     before = plain.table("words").query("dataset == 'one'")
     assert set(words.loc[words["regular"] != before["regular"], "lemma"]) == {"dom"}
-    assert words.drop(columns="regular").equals(before.drop(columns="regular"))
+    assert set(words.loc[words["regular_source"] == "given", "lemma"]) == {"dom"}
+    labels = ["regular", "regular_source", "regular_guess"]
+    assert words.drop(columns=labels).equals(before.drop(columns=labels))
+
+
+def test_the_study_says_what_was_held_out(run_study, verbs):
+    """With one form a lemma, every held-out form is of an unseen paradigm all the same."""
+    single = verbs.assign(lemma=verbs["form"])
+    terms = set(
+        run_study("singles", {"one": single}, data="holdout = 0.25").table("effects")["term"]
+    )
+    assert "mean_unseen_lemmas" not in terms
+    data = 'holdout = 0.25\nholdout_by = "lemma"'
+    assert "unseen_lemmas" in set(
+        run_study("whole", {"one": verbs}, data=data).table("effects")["term"]
+    )
 
 
 @pytest.mark.parametrize("name", list(tables.TABLES))

@@ -16,6 +16,16 @@ ARCHIVES = sorted(
 )
 
 
+CORRECTED = {
+    "0.1.0": [
+        *("regular", "regularity", "stem", "stem_start", "stem_end", "stem_family"),
+        *("stem_accuracy", "suffix_accuracy", "boundary_drop", "boundary_distance"),
+        *("nonword_recall_accuracy", "nonword_prediction_accuracy"),
+    ]
+}
+"""Columns that a release got wrong. 0.1.0 took its Dutch verbs for roots: stp in stoppen."""
+
+
 @pytest.fixture(params=ARCHIVES, ids=lambda archive: archive.name)
 def scores(request, lab):
     """Unpacks a release's workspace, and gives its models' scores of some words, by trial."""
@@ -24,12 +34,13 @@ def scores(request, lab):
     return json.loads(Path("expected/scores.json").read_text())
 
 
-def test_the_tables_have_what_they_had(scores):
+def test_the_tables_have_what_they_had(scores, request):
+    release = request.node.callspec.params["scores"].name.removesuffix(".tar.xz")
     files = sorted(Path("expected").glob("*.parquet"))
-    assert len(files) == 8
+    assert len(files) >= 8
     for file in files:
         study, table, _ = file.name.split(".")
-        before = pd.read_parquet(file)
+        before = pd.read_parquet(file).drop(columns=CORRECTED.get(release, []), errors="ignore")
         pd.testing.assert_frame_equal(
             wuglab.results(study).table(table)[before.columns], before, atol=1e-5
         )
@@ -49,11 +60,13 @@ def test_a_model_of_each_kind_scores_as_it_did(scores):
     assert kinds >= {"cnet", "maxent", "ngram", "tsom"}
 
 
-@pytest.mark.parametrize("scores", ARCHIVES[-1:], indirect=True, ids=["newest"])
-@pytest.mark.parametrize("study", ["verbs", "harmony"])
-def test_the_trials_keep_their_ids(scores, command, study):
+def test_the_trials_keep_their_ids(scores, command, request):
     """After raising a revision on purpose, add a fixture with the new ids."""
-    assert ", 0 to train." in command("run", f"{study}.toml", "--dry-run").out
+    studies = {path.name.partition(".")[0] + ".toml" for path in Path().glob("expected/*.parquet")}
+    if request.node.callspec.params["scores"] == ARCHIVES[0]:
+        studies.remove("verbs.toml")  # its holdout follows the labels that were corrected
+    for study in sorted(studies):
+        assert ", 0 to train." in command("run", study, "--dry-run").out
 
 
 @pytest.mark.slow

@@ -3,35 +3,30 @@
 The tables are cached, and shared by all the dataset's trials: copy one before changing it.
 """
 
-from functools import lru_cache
-
 import numpy as np
 import pandas as pd
 
-from wuglab.corpora.dataset import Dataset
-from wuglab.corpora.paradigms.annotation import COLUMNS, annotate
+from wuglab.corpora.dataset import Dataset, cached_with_dataset
+from wuglab.corpora.paradigms import entropy
+from wuglab.corpora.paradigms.annotation import annotations_of, paradigms_of
+from wuglab.corpora.sample_spec import ANNOTATIONS
 
 MARKERS = ("<start>", "<end>")
 
 
-@lru_cache(maxsize=64)
-def annotated(dataset: Dataset) -> pd.DataFrame:
-    """The entries, with every annotation column."""
-    return annotate(dataset.entries)
-
-
-@lru_cache(maxsize=64)
+@cached_with_dataset
 def described(dataset: Dataset) -> pd.DataFrame:
     """A row for each of `dataset.forms`. A form in two paradigms goes to the first lemma."""
     segments = pd.Index([" ".join(form) for form in dataset.forms], name="segments")
-    owned = annotated(dataset).sort_values("lemma", kind="stable").drop_duplicates("segments")
+    owned = annotations_of(dataset).sort_values("lemma", kind="stable").drop_duplicates("segments")
     forms = owned.set_index("segments").loc[segments].reset_index()
     forms["length"] = [len(form) for form in dataset.forms]
     forms["frequency"] = np.nan if dataset.frequencies is None else dataset.frequencies
-    return forms[["lemma", "form", "segments", "length", "frequency", *COLUMNS]]
+    annotations = [name for name in ANNOTATIONS if name != "reason"]
+    return forms[["lemma", "form", "segments", "length", "frequency", *annotations]]
 
 
-@lru_cache(maxsize=64)
+@cached_with_dataset
 def spelled_out(dataset: Dataset) -> pd.DataFrame:
     """A row for each symbol and each end marker, by word and position."""
     forms = described(dataset)
@@ -43,10 +38,41 @@ def spelled_out(dataset: Dataset) -> pd.DataFrame:
     return symbols
 
 
+@cached_with_dataset
+def sizes_of(dataset: Dataset) -> dict[str, float]:
+    """Count a dataset's forms, lemmas, cells, symbols and distinct prefixes."""
+    regular = paradigms_of(dataset)["regular"]
+    return {
+        "forms": len(dataset.forms),
+        "lemmas": len(regular),
+        "cells": dataset.entries["cell"].nunique(),
+        "regular": int(regular.sum()),
+        "irregular": int((~regular).sum()),
+        "unknown": int(regular.isna().sum()),
+        "length": float(np.mean(list(map(len, dataset.forms)))),
+        "alphabet": len({symbol for form in dataset.forms for symbol in form}),
+        "prefixes": len({form[: i + 1] for form in dataset.forms for i in range(len(form))}),
+    }
+
+
+@cached_with_dataset
+def entropies_of(dataset: Dataset) -> dict[str, float]:
+    """Compute the paradigm entropies, with classes counted equally and by their lemmas."""
+    tables = entropy.exponents(dataset.entries)
+    equal, weighted = entropy.entropies(tables.by_class), entropy.entropies(tables.by_lemma)
+    return {
+        "classes": len(tables.by_class),
+        "cell_entropy": equal.cell,
+        "conditional_entropy": equal.conditional,
+        "cell_entropy_by_lemma": weighted.cell,
+        "conditional_entropy_by_lemma": weighted.conditional,
+    }
+
+
 def regularity_strata(dataset: Dataset) -> pd.Series:
-    """Give each lemma or form that may be held out 1 if regular, 0 if not and -1 if unknown."""
-    if dataset.holdout_by == "lemma":
-        regular = annotated(dataset).groupby("lemma")["regular"].min()  # irregular if any form is
+    """Give each lemma or form that may be held out 1 if it looks regular, 0 if not, or else −1."""
+    if dataset.holdout_by == "lemma":  # irregular if any form is
+        regular = annotations_of(dataset).groupby("lemma")["regular_guess"].min()
     else:
-        regular = described(dataset).set_index("segments")["regular"]
+        regular = described(dataset).set_index("segments")["regular_guess"]
     return regular.astype("Int64").fillna(-1)

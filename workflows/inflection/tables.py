@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 import pandas as pd
 
+from wuglab.corpora.paradigms.annotation import annotations_of
 from wuglab.workflows.inflection.analysis.nonwords import nonword_table
 from wuglab.workflows.inflection.analysis.trial_results import TrialResults
-from wuglab.workflows.inflection.lexicon import annotated, described
+from wuglab.workflows.inflection.lexicon import described
 from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.workflow import TableSource
 
@@ -36,7 +37,7 @@ def annotations(record: StudyRecord) -> Iterator[pd.DataFrame]:
     """Each dataset's entries, once, in a layout that can be corrected and read back."""
     samples = {(trial.dataset, trial.dataset_key): trial for trial in record.trials}
     for trial in samples.values():
-        entries = annotated(record.dataset(trial)).copy()
+        entries = annotations_of(record.dataset(trial)).copy()
         entries.insert(0, "dataset", trial.dataset)
         yield entries
 
@@ -56,7 +57,7 @@ def patterns(record: StudyRecord) -> Iterator[pd.DataFrame]:
 
 
 def effects(record: StudyRecord) -> Iterator[pd.DataFrame]:
-    # statsmodels takes seconds to import, and no other table needs it.
+    # SciPy's optimisers are slow to import, and the other tables need none.
     from wuglab.workflows.inflection.analysis.effects import effect_table
 
     if record.finished:

@@ -24,6 +24,7 @@ class Inflection(Workflow):
     revision = 1
     default_models: ClassVar[dict[str, dict[str, Any]]] = {"tsom": {}}
     trial_tables = TRIAL_TABLES
+    reads_annotations = True
     headline = (
         "recoding_accuracy",
         "recall_accuracy",

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Text:
     text: str
+    lead: str = ""  # words in bold before it
 
 
 @dataclass(frozen=True)

@@ -48,17 +48,26 @@ def provenance(record: StudyRecord) -> Section:
     for label, trial in reversed(firsts.items()):
         if credit := record.dataset(trial).credit:
             credited.setdefault(credit, []).append(label)
-    choices = [
-        (label, text) for label, t in reversed(firsts.items()) for text in record.dataset(t).choices
-    ]
-    if choices:
-        table = pd.DataFrame(choices, columns=["dataset", "choice"])
-        caption = "What wuglab chose in reading the data."
-        blocks.append(Table("choices", caption, table, folded=len(table) > 20))
     if credited:
         blocks.append(Subheading("Data"))
+        if any("model-labelled" in credit for credit in credited):
+            blocks.append(
+                Text(
+                    "Model-labelled means labelled by a language model, and checked by no linguist."
+                )
+            )
         blocks += [Text(f"{', '.join(labels)}: {credit}") for credit, labels in credited.items()]
     return Section("Settings, versions and sources", blocks)
+
+
+def data_choices(record: StudyRecord) -> list[Table]:
+    """Tabulate what wuglab chose for the user in each dataset, for a report's Methods."""
+    firsts = {trial.dataset: trial for trial in reversed(record.trials)}
+    rows = [(n, text) for n, t in reversed(firsts.items()) for text in record.dataset(t).choices]
+    table = pd.DataFrame(rows, columns=["dataset", "choice"])
+    caption = "How the data was read, sampled and annotated."
+    shown = table.rename(columns=str.title)
+    return [Table("choices", caption, table, shown, folded=len(rows) > 20)] if rows else []
 
 
 def _platforms(record: StudyRecord) -> list[dict[str, str]]:

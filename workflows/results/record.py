@@ -1,12 +1,13 @@
 """One version of a study as the ledger holds it: all that an analysis reads."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from hashlib import sha256
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from cachetools import LRUCache, cached
 
 from wuglab.corpora.dataset import Dataset
 from wuglab.errors import MissingPluginError
@@ -19,11 +20,12 @@ from wuglab.storage.database import Database
 from wuglab.storage.declared import rows_of
 from wuglab.storage.records import CandidateResult, StudyVersion, Trial
 from wuglab.workflows.planning.stored_data import stored_dataset
-from wuglab.workflows.workflow import Task, lexicon_of, workflow_named
+from wuglab.workflows.workflow import workflow_named
 
 LABELS = ["trial", "dataset", "model", "variant", "seed"]
 STATE = [*LABELS, "kind", "status", "node", "train_seconds", "error"]
 
+MOST_ENTRIES_KEPT = 1_000_000  # of the datasets that a record holds in memory
 SHARED_ANALYSIS_REVISION = 1
 """Raise this when code that all workflows share changes a study metric or a report."""
 
@@ -40,7 +42,8 @@ class StudyRecord:
         self.workflow = workflow_named(study.workflow)
         self.trials = studies.trials_of(ledger, study.key) if trials is None else trials
         self._warned: set[str] = set()
-        self._dataset = lru_cache(maxsize=64)(partial(stored_dataset, ledger))
+        kept: LRUCache[Any, Dataset] = LRUCache(MOST_ENTRIES_KEPT, _weight)
+        self._dataset = cached(kept)(partial(stored_dataset, ledger))
 
     @cached_property
     def finished(self) -> list[Trial]:
@@ -75,10 +78,10 @@ class StudyRecord:
     def settings(self, trial: Trial) -> Settings:
         return kind_named(trial.kind).settings.model_validate(trial.settings, strict=False)
 
-    def task(self, trial: Trial) -> Task:
-        """Rebuild the data that a finished trial was given."""
-        lexicon = lexicon_of(self.dataset(trial), self.settings(trial).reads())
-        return Task(lexicon, self.words(trial)["held_out"].to_numpy(dtype=bool), trial.seed)
+    def holdout_by(self, trial: Trial) -> str | None:
+        """Say whether forms or lemmas were held out. Release 0.1.0 kept that with the study."""
+        table = self.study.definition.get("data", {}).get(trial.dataset, {})
+        return self.dataset(trial).holdout_by or table.get("holdout_by")
 
     def epochs(self, trial: Trial) -> pd.DataFrame:
         """Read a trial's curves, with a row for each epoch and a column for each curve."""
@@ -145,6 +148,11 @@ class StudyRecord:
         wide = wide.reindex(list(finished)).set_axis(list(finished.values()))
         distinct = {name: f"{name}_measured" for name in wide if name in table}
         return table.join(wide.rename(columns=distinct).rename_axis(columns=None))
+
+
+def _weight(dataset: Dataset) -> int:
+    """Count a dataset's entries, but so that any two datasets fit into memory together."""
+    return min(len(dataset.entries), MOST_ENTRIES_KEPT // 2)
 
 
 def setting_column(name: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ class Summary(NamedTuple):
     low: float
     high: float
     p_value: float
+    variance: float = np.nan
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,11 @@ class CrossedEstimate:
     loads: Floats  # by paradigm: its expected part of the variance, for the degrees of freedom
 
     def summary(self) -> Summary:
-        """With one seed, or no variation at all, there is no interval."""
+        """Return the mean over seeds. With one seed, or no variation at all, it has no interval."""
+        return self._summary
+
+    @cached_property
+    def _summary(self) -> Summary:
         seeds, mean = len(self.seeds), float(self.values.mean())
         if seeds < 2:
             return Summary(mean, np.nan, np.nan, np.nan)
@@ -47,13 +52,35 @@ class CrossedEstimate:
         if of_seeds > in_both:
             doubt += of_seeds**2 / (seeds - 1)
         interval, p_value = satterthwaite(mean, variance, doubt)
-        return Summary(*interval, p_value)
+        return Summary(*interval, p_value, variance)
+
+    def on_seeds(self, seeds: NDArray[np.int64]) -> "CrossedEstimate":
+        """Return the estimate over fewer seeds, or over more.
+
+        A seed that it lacks gets its mean. The others' deviations are stretched to match, so that
+        the mean and its variance stay what they are.
+        """
+        if np.array_equal(seeds, self.seeds):
+            return self
+        has = np.isin(seeds, self.seeds)
+        rows, count = self.seeds.searchsorted(seeds[has]), has.sum()
+        stretch = np.sqrt(len(seeds) * (len(seeds) - 1) / max(count * (count - 1), 1))
+
+        def filled(by_seed: Floats) -> Floats:
+            mean = by_seed[rows].mean(axis=0)
+            whole = np.full((len(seeds), *by_seed.shape[1:]), mean)
+            whole[has] += stretch * (by_seed[rows] - mean)
+            return whole
+
+        return CrossedEstimate(
+            seeds, self.paradigms, filled(self.values), filled(self.shifts), self.loads
+        )
 
 
 def contrast(
     fits: Mapping[int, RegressionFit | None], weights: ArrayLike
 ) -> CrossedEstimate | None:
-    """A weighted sum of the coefficients of each seed's fit.
+    """Return a weighted sum of the coefficients of each seed's fit.
 
     If a seed has no fit there is no estimate: the seeds that are left would be no fair sample.
     """
@@ -75,28 +102,32 @@ def contrast(
 def difference(
     first: CrossedEstimate | None, second: CrossedEstimate | None
 ) -> CrossedEstimate | None:
-    return None if first is None or second is None else _sum([first, second], [1, -1])
+    """Subtract two estimates that are paired by seed, over the seeds that they share."""
+    if (
+        first is None
+        or second is None
+        or not len(seeds := np.intersect1d(first.seeds, second.seeds))
+    ):
+        return None
+    return weighted_sum([first.on_seeds(seeds), second.on_seeds(seeds)], [1, -1])
 
 
-def average(estimates: Sequence[CrossedEstimate]) -> CrossedEstimate | None:
-    return _sum(estimates, [1 / len(estimates)] * len(estimates))
+def average(estimates: Sequence[CrossedEstimate]) -> CrossedEstimate:
+    return weighted_sum(estimates, [1 / len(estimates)] * len(estimates))
 
 
-def _sum(estimates: Sequence[CrossedEstimate], weights: Sequence[float]) -> CrossedEstimate | None:
-    """Return the weighted sum of the estimates, over the seeds that they share.
+def weighted_sum(estimates: Sequence[CrossedEstimate], weights: Sequence[float]) -> CrossedEstimate:
+    """Add up estimates, each over all the seeds that it has.
 
     A paradigm that several of them have stays one unit.
     """
-    seeds = reduce(np.intersect1d, (estimate.seeds for estimate in estimates))
-    if not len(seeds):
-        return None
+    seeds = np.unique(np.concatenate([estimate.seeds for estimate in estimates]))
     paradigms = np.unique(np.concatenate([estimate.paradigms for estimate in estimates]))
     values, loads = np.zeros(len(seeds)), np.zeros(len(paradigms))
     shifts = np.zeros((len(seeds), len(paradigms)))
     for estimate, weight in zip(estimates, weights, strict=True):
-        rows = estimate.seeds.searchsorted(seeds)
-        columns = paradigms.searchsorted(estimate.paradigms)
-        values += weight * estimate.values[rows]
-        shifts[:, columns] += weight * estimate.shifts[rows]
+        whole, columns = estimate.on_seeds(seeds), paradigms.searchsorted(estimate.paradigms)
+        values += weight * whole.values
+        shifts[:, columns] += weight * whole.shifts
         loads[columns] += weight**2 * estimate.loads
     return CrossedEstimate(seeds, paradigms, values, shifts, loads)

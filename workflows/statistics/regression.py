@@ -1,14 +1,10 @@
 """Regressions on one map's words, which note how much each paradigm moves the coefficients."""
 
-import warnings
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_ndtr
-from statsmodels.base.model import LikelihoodModel
-from statsmodels.regression.linear_model import WLS
 
 Floats = NDArray[np.float64]
 Keys = NDArray[np.uint64]
@@ -16,6 +12,7 @@ Keys = NDArray[np.uint64]
 LEAST_PARADIGMS = 3
 MOST_CENSORED = 0.5  # beyond this, a fit would rest on the assumed distribution alone
 NOTHING = 1e-10
+_MOST_NEWTON_STEPS = 35
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,87 +23,99 @@ class RegressionFit:
     loads: Floats  # paradigms × coefficients²: each one's part of the model's own covariance
 
 
-def linear_fit(
-    y: Floats, x: Floats, paradigms: Keys, weights: Floats | float = 1.0
-) -> RegressionFit | None:
-    """Least squares, or None if the coefficients cannot do without any one paradigm."""
-    if not _identified(x):
-        return None
-    fitted = WLS(y, x, weights, hasconst=False).fit()  # spares a search for the constant
-    rows, scale = fitted.model.wexog, max(fitted.scale, NOTHING)
-    scores = rows * fitted.wresid[:, None] / scale
-    information = rows[:, :, None] * rows[:, None, :] / scale
-    return _jackknife(fitted.params, np.eye(x.shape[1]), scores, information, paradigms)
+class LinearDesign:
+    """The part of a least-squares fit that all outcomes share. A study has thousands of fits."""
+
+    def __init__(self, x: Floats, paradigms: Keys, weights: Floats | float = 1.0) -> None:
+        self._roots = np.sqrt(np.broadcast_to(weights, len(x)))
+        self._x = rows = x * self._roots[:, None]
+        self._jackknife = None
+        if len(x) > x.shape[1]:
+            self._jackknife = _Jackknife.of(rows[:, :, None] * rows[:, None, :], paradigms)
+
+    def fit(self, y: Floats) -> RegressionFit | None:
+        """Return None if the coefficients cannot do without any one paradigm."""
+        if not (jackknife := self._jackknife):
+            return None
+        x, y = self._x, y * self._roots
+        coefficients = jackknife.covariance @ (y @ x)
+        residuals = y - x @ coefficients
+        scale = max(residuals @ residuals / (len(x) - x.shape[1]), NOTHING)
+        shifts = jackknife.shifts(x * residuals[:, None])
+        return RegressionFit(coefficients, jackknife.paradigms, shifts, scale * jackknife.loads)
 
 
 def censored_fit(
     y: Floats, x: Floats, paradigms: Keys, censored: NDArray[np.bool_]
 ) -> RegressionFit | None:
-    """Normal regression in which a censored `y` is only known to be exceeded."""
-    if not censored.any():
-        return linear_fit(y, x, paradigms)
-    if censored.mean() > MOST_CENSORED or not _identified(np.column_stack([x, y])[~censored]):
+    """Fit a normal regression in which a censored `y` is only known to be exceeded.
+
+    Newton's method works on β/σ and 1/σ, in which the log-likelihood is concave.
+    """
+    rows = np.column_stack([x, -y])
+    seen = rows[~censored]
+    if censored.mean() > MOST_CENSORED or len(seen) <= rows.shape[1]:
         return None
-    model, rough = _Tobit(y, x, censored), WLS(y, x).fit()
-    start = np.append(rough.params, 1) / np.sqrt(rough.scale)
-    with warnings.catch_warnings(action="ignore"):  # of a failure to converge, checked below
-        fitted = model.fit(start, method="newton", disp=False, skip_hessian=True)
-    precision = fitted.params[-1]
-    if not (fitted.mle_retvals["converged"] and precision > 0):
+    if np.linalg.matrix_rank(seen) < rows.shape[1]:
         return None
-    coefficients = fitted.params[:-1] / precision
+    rough, [squares], *_ = np.linalg.lstsq(x, y)
+    parameters = np.append(rough, 1) / np.sqrt(squares / (len(x) - x.shape[1]))
+    for _ in range(_MOST_NEWTON_STEPS):
+        scores, curvature = _censored_derivatives(rows, ~censored, parameters)
+        information = (rows.T * curvature) @ rows
+        information[-1, -1] += len(seen) / parameters[-1] ** 2
+        step = np.linalg.solve(information, scores.sum(axis=0))
+        if np.abs(step).max() < 1e-8:
+            break
+        parameters = parameters + step
+    else:
+        return None
+    precision, by_word = parameters[-1], np.einsum("n,ni,nj->nij", curvature, rows, rows)
+    by_word[:, -1, -1] += ~censored / precision**2
+    if precision <= 0 or not (jackknife := _Jackknife.of(by_word, paradigms)):
+        return None
+    coefficients = parameters[:-1] / precision
     jacobian = np.column_stack([np.eye(x.shape[1]), -coefficients]) / precision
-    return _jackknife(coefficients, jacobian, *model.derivatives(fitted.params), paradigms)
+    shifts, loads = jackknife.shifts(scores) @ jacobian.T, jacobian @ jackknife.loads @ jacobian.T
+    return RegressionFit(coefficients, jackknife.paradigms, shifts, loads)
 
 
-class _Tobit(LikelihoodModel):
-    """In the parameters β/σ and 1/σ, where the log-likelihood is concave."""
-
-    def __init__(self, y: Floats, x: Floats, censored: NDArray[np.bool_]) -> None:
-        super().__init__(y, x, hasconst=True)
-        self._rows, self._censored = np.column_stack([x, -y]), censored
-
-    def loglike(self, params: Floats) -> float:
-        z = self._rows @ params
-        return np.where(self._censored, log_ndtr(z), np.log(params[-1]) - z**2 / 2).sum()
-
-    def score(self, params: Floats) -> Floats:
-        return self.derivatives(params)[0].sum(axis=0)
-
-    def hessian(self, params: Floats) -> Floats:
-        return -self.derivatives(params)[1].sum(axis=0)
-
-    def derivatives(self, params: Floats) -> tuple[Floats, Floats]:
-        """Each word's score and information."""
-        rows, seen, z = self._rows, ~self._censored, self._rows @ params
-        hazard = np.exp(-(z**2) / 2 - log_ndtr(z)) / np.sqrt(2 * np.pi)
-        scores = np.where(seen, -z, hazard)[:, None] * rows
-        scores[:, -1] += seen / params[-1]
-        curvature = np.where(seen, 1, hazard * (hazard + z))
-        information = np.einsum("n,ni,nj->nij", curvature, rows, rows)
-        information[:, -1, -1] += seen / params[-1] ** 2
-        return scores, information
+def _censored_derivatives(
+    rows: Floats, seen: NDArray[np.bool_], parameters: Floats
+) -> tuple[Floats, Floats]:
+    """Return each word's score, and the curvature of its log-likelihood along its row."""
+    z = rows @ parameters
+    slope, curvature, late = -z, np.ones(len(z)), z[~seen]
+    slope[~seen] = hazard = np.exp(-(late**2) / 2 - log_ndtr(late)) / np.sqrt(2 * np.pi)
+    curvature[~seen] = hazard * (hazard + late)
+    scores = slope[:, None] * rows
+    scores[:, -1] += seen / parameters[-1]
+    return scores, curvature
 
 
-def _identified(x: Floats) -> bool:
-    return len(x) > x.shape[1] and np.linalg.matrix_rank(x) == x.shape[1]
-
-
-def _jackknife(
-    coefficients: Floats, jacobian: Floats, scores: Floats, information: Floats, paradigms: Keys
-) -> RegressionFit | None:
+@dataclass(frozen=True, eq=False)
+class _Jackknife:
     """Leaves out each paradigm by one Newton step, which is exact for least squares."""
-    order = np.argsort(paradigms, kind="stable")
-    keys, firsts = np.unique(paradigms[order], return_index=True)
 
-    def by_paradigm(values: NDArray[Any]) -> Floats:
-        return np.add.reduceat(values[order], firsts)
+    paradigms: Keys
+    order: NDArray[np.intp]  # of the words, by paradigm
+    firsts: NDArray[np.intp]  # where each paradigm starts in that order
+    covariance: Floats  # the inverse of all words' information
+    without: Floats  # by paradigm: the same for the other paradigms' words
+    loads: Floats
 
-    parts = by_paradigm(information)
-    whole = parts.sum(axis=0)
-    sizes = np.linalg.eigvalsh(whole - parts)
-    if len(keys) < LEAST_PARADIGMS or (sizes[:, 0] <= NOTHING * sizes[:, -1]).any():
-        return None
-    shifts = np.linalg.solve(whole - parts, by_paradigm(scores)[:, :, None])[:, :, 0]
-    bread = jacobian @ np.linalg.inv(whole)
-    return RegressionFit(coefficients, keys, shifts @ jacobian.T, bread @ parts @ bread.T)
+    @classmethod
+    def of(cls, information: Floats, paradigms: Keys) -> "_Jackknife | None":
+        order = np.argsort(paradigms, kind="stable")
+        keys, firsts = np.unique(paradigms[order], return_index=True)
+        parts = np.add.reduceat(information[order], firsts)
+        whole = parts.sum(axis=0)
+        sizes = np.linalg.eigvalsh(whole - parts)
+        if len(keys) < LEAST_PARADIGMS or (sizes[:, 0] <= NOTHING * sizes[:, -1]).any():
+            return None
+        covariance, without = np.linalg.inv(whole), np.linalg.inv(whole - parts)
+        return cls(keys, order, firsts, covariance, without, covariance @ parts @ covariance)
+
+    def shifts(self, scores: Floats) -> Floats:
+        totals = np.add.reduceat(scores[self.order], self.firsts)
+        return np.einsum("pij,pj->pi", self.without, totals)

@@ -14,9 +14,19 @@ class Claim:
     outcome: str
     term: str
     sign: Literal[-1, 1]  # of the effect, if the claim is true
+    observation: str  # a clause, with {} for the first comparative if the claim is true
+    comparatives: tuple[str, str]
+
+    @property
+    def if_true(self) -> str:
+        return self.observation.format(self.comparatives[0])
+
+    @property
+    def if_false(self) -> str:
+        return self.observation.format(self.comparatives[1])
 
     def verdict(self, low: float, high: float) -> str:
-        """From the contrast's interval. One that is NaN is inconclusive."""
+        """Judge the claim by its contrast's interval. One that is NaN is inconclusive."""
         if not (low > 0 or high < 0):
             return INCONCLUSIVE
         return SUPPORTED if low * self.sign > 0 else CONTRADICTED
@@ -30,6 +40,8 @@ CLAIMS = (
         "first_epoch",
         "regular",
         sign=-1,
+        observation="maps learn regular forms {} than irregular ones of the same length",
+        comparatives=("earlier", "later"),
     ),
     Claim(
         "discrimination",
@@ -39,6 +51,8 @@ CLAIMS = (
         "recognition_point",
         "regular",
         sign=1,
+        observation="a map's last wrong guess comes {} in a regular form than in an irregular one",
+        comparatives=("later", "earlier"),
     ),
     Claim(
         "processing",
@@ -48,6 +62,8 @@ CLAIMS = (
         "prediction_score",
         "regular",
         sign=-1,
+        observation="maps make {} runs of right guesses in regular forms than in irregular ones",
+        comparatives=("shorter", "longer"),
     ),
     Claim(
         "rote_storage",
@@ -57,6 +73,8 @@ CLAIMS = (
         "sharing_within",
         "regular",
         sign=1,
+        observation="regular forms share {} nodes with their paradigm than irregular ones do",
+        comparatives=("more", "fewer"),
     ),
     Claim(
         "rote_transfer",
@@ -65,6 +83,8 @@ CLAIMS = (
         "prediction_accuracy",
         "unseen_forms:regular",
         sign=1,
+        observation="being unseen harms the prediction of regular forms {} than of irregular ones",
+        comparatives=("less", "more"),
     ),
     Claim(
         "frequency",
@@ -74,5 +94,17 @@ CLAIMS = (
         "first_epoch",
         "frequency:regular",
         sign=1,
+        observation="frequency speeds the learning of irregular forms {} than that of regular ones",
+        comparatives=("more", "less"),
+    ),
+    Claim(
+        "rote_recall",
+        "Irregular forms are learned by rote: they must be seen to be recalled",
+        "Recall of held-out minus trained forms, regular minus irregular",
+        "recalled",
+        "unseen_forms:regular",
+        sign=1,
+        observation="being unseen harms the recall of regular forms {} than that of irregular ones",
+        comparatives=("less", "more"),
     ),
 )

@@ -18,16 +18,21 @@ class Condition:
     def settings(self) -> dict[str, Any]:
         return self.trials[0].settings
 
-    def uniform_twin(self, others: list["Condition"]) -> "Condition | None":
-        """The condition that differs from this one only in being trained uniformly."""
-        wanted = self.settings | {"regime": "uniform"}
-        twins = (c for c in others if c.dataset == self.dataset and c.settings == wanted)
-        return None if wanted == self.settings else next(twins, None)
-
 
 def conditions_of(record: StudyRecord) -> list[Condition]:
-    """Of the finished trials, in the study's order."""
+    """Group the finished trials, in the study's order."""
     groups = defaultdict(list)
     for trial in record.finished:
         groups[trial.dataset, trial.variant].append(trial)
     return [Condition(dataset, variant, trials) for (dataset, variant), trials in groups.items()]
+
+
+def uniform_twins(conditions: list[Condition]) -> dict[Condition, Condition]:
+    """Pair each condition that was trained by frequency with its twin that was not, if any."""
+
+    def others(condition: Condition) -> str:
+        return repr([condition.dataset, sorted((condition.settings | {"regime": None}).items())])
+
+    uniform = {others(c): c for c in reversed(conditions) if c.settings["regime"] == "uniform"}
+    weighted = (c for c in conditions if c.settings["regime"] != "uniform")
+    return {c: uniform[others(c)] for c in weighted if others(c) in uniform}

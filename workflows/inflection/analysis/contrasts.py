@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from wuglab.workflows.inflection.analysis.claims import CLAIMS
 from wuglab.workflows.inflection.analysis.sample import CLASSES, LEARNING, ParadigmSample, Rows
 from wuglab.workflows.inflection.analysis.trial_results import TrialResults
 from wuglab.workflows.statistics.crossed_estimates import CrossedEstimate, difference
@@ -73,6 +74,13 @@ def of_words(maps: Sequence[TrialResults], common_length: float) -> Contrasts:
         yield Key("prediction_accuracy", "mean", name), words.mean(f"{name}_accuracy", True)
 
 
+def of_claims(maps: Sequence[TrialResults]) -> Contrasts:
+    """Estimate only those contrasts of `of_words` that decide a claim."""
+    words = trained_words(maps)
+    for claim in (claim for claim in CLAIMS if claim.term == "regular"):
+        yield Key(claim.outcome, claim.term), words.slope(claim.outcome, claim.term, CONTROLS)
+
+
 def of_frequency(maps: Sequence[TrialResults], uniform: Sequence[TrialResults]) -> Contrasts:
     """The slope on how often a form was presented, less the same slope on the uniform map.
 
@@ -104,10 +112,11 @@ def of_frequency(maps: Sequence[TrialResults], uniform: Sequence[TrialResults]) 
             yield Key(outcome, f"{term}:regular"), difference(*slopes)
 
 
-def of_unseen(maps: Sequence[TrialResults], nonwords: Mapping[int, pd.DataFrame]) -> Contrasts:
+def of_unseen(
+    maps: Sequence[TrialResults], nonwords: Mapping[int, pd.DataFrame], by_form: bool
+) -> Contrasts:
     """Held-out forms against trained ones, and against their nonwords."""
     known = {items.trial.seed: _of_trained_paradigm(items.words) for items in maps}
-    by_form = np.concatenate([known[m.trial.seed][m.held_out] for m in maps]).mean() > 0.5
     term = "unseen_forms" if by_form else "unseen_lemmas"
 
     by_seed = {}

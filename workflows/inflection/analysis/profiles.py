@@ -8,7 +8,7 @@ import pandas as pd
 from wuglab.workflows.inflection.analysis.sample import Rows, paradigm_keys
 from wuglab.workflows.inflection.analysis.trial_results import TrialResults
 from wuglab.workflows.statistics.crossed_estimates import contrast
-from wuglab.workflows.statistics.regression import LEAST_PARADIGMS, Floats, linear_fit
+from wuglab.workflows.statistics.regression import LEAST_PARADIGMS, Floats, LinearDesign
 
 DISTANCES = np.arange(-5.0, 5.0)
 MEASURES = ("hit", "prediction_score")
@@ -51,13 +51,16 @@ def _filled(rows: Rows, distance: float) -> bool:
 
 def _curves(by_seed: dict[int, Rows], points: Floats) -> Iterator[tuple[object, ...]]:
     """From one fit a seed, whose coefficients are the means at these distances."""
-    designs = {s: np.equal.outer(r.columns["distance"], points) * 1.0 for s, r in by_seed.items()}
+    designs = {
+        seed: LinearDesign(np.equal.outer(rows.columns["distance"], points) * 1.0, rows.paradigms)
+        for seed, rows in by_seed.items()
+    }
     grid = np.linspace(points[0], points[-1], int(points[-1] - points[0]) * STEPS + 1)
     at_points = (points, np.eye(len(points)))
     smoothed = (grid, np.array([_local_line(points, distance) for distance in grid]))
     for measure in MEASURES:
         own, trie = (
-            {s: linear_fit(r.columns[name], designs[s], r.paradigms) for s, r in by_seed.items()}
+            {s: designs[s].fit(r.columns[name]) for s, r in by_seed.items()}
             for name in (measure, f"trie_{measure}")
         )
         curves = {"mean": (own, *at_points), "smooth": (own, *smoothed), "trie": (trie, *at_points)}

@@ -1,7 +1,7 @@
 """The words of one condition, by seed, as regressions read them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -12,9 +12,9 @@ from wuglab.workflows.statistics.regression import (
     LEAST_PARADIGMS,
     Floats,
     Keys,
+    LinearDesign,
     RegressionFit,
     censored_fit,
-    linear_fit,
 )
 from wuglab.workflows.workflow import Mask
 
@@ -34,6 +34,7 @@ class Rows:
     columns: dict[str, Floats]
     paradigms: Keys
     epochs: int
+    _designs: dict[object, LinearDesign | None] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, table: pd.DataFrame, epochs: int) -> Self:
@@ -51,19 +52,31 @@ class Rows:
     def fit(
         self, outcome: str, terms: Sequence[str], by_symbol: bool = False
     ) -> RegressionFit | None:
-        """On a constant and the terms, where "a:b" is a product. Epochs are taken in logarithms."""
-        y = self.columns[outcome]
-        products = (np.prod([self.columns[name] for name in t.split(":")], axis=0) for t in terms)
-        x = np.column_stack([np.ones(len(y)), *products])
-        kept = np.isfinite(x).all(axis=1) & (np.isfinite(y) | (outcome in LEARNING))
-        if not self._has_every_class(kept, [term for term in terms if term in CLASSES]):
+        """Regress on a constant and the terms, where "a:b" is a product. Epochs are logarithms."""
+        y, x = self.columns[outcome], np.ones((len(self.paradigms), 1 + len(terms)))
+        for column, term in enumerate(terms, 1):
+            for name in term.split(":"):
+                x[:, column] *= self.columns[name]
+        kept = np.isfinite(x.sum(axis=1)) & (np.isfinite(y) | (outcome in LEARNING))
+        key = (*terms, by_symbol, kept.tobytes())
+        if key not in self._designs:
+            weights = self.columns["length"][kept] + 1 if by_symbol else 1.0
+            usable = self._has_every_class(kept, [term for term in terms if term in CLASSES])
+            self._designs[key] = (
+                LinearDesign(x[kept], self.paradigms[kept], weights) if usable else None
+            )
+        if (design := self._designs[key]) is None:
             return None
-        x, y, paradigms = x[kept], y[kept], self.paradigms[kept]
-        if outcome in LEARNING:
-            # Epochs are whole numbers, so "later than the last" begins half an epoch after it.
-            logs = np.log(np.nan_to_num(y, nan=self.epochs + 0.5))
-            return censored_fit(logs, x, paradigms, censored=np.isnan(y))
-        return linear_fit(y, x, paradigms, self.columns["length"][kept] + 1 if by_symbol else 1.0)
+        y = y[kept]
+        if outcome not in LEARNING:
+            return design.fit(y)
+        # Epochs are whole numbers, so "later than the last" begins half an epoch after it.
+        logs, never = np.log(np.nan_to_num(y, nan=self.epochs + 0.5)), np.isnan(y)
+        return (
+            censored_fit(logs, x[kept], self.paradigms[kept], never)
+            if never.any()
+            else design.fit(logs)
+        )
 
     def _has_every_class(self, kept: Mask, factors: list[str]) -> bool:
         classes = np.zeros(kept.sum())
@@ -103,6 +116,10 @@ class ParadigmSample:
         return {seed: rows.fit(outcome, terms, by_symbol) for seed, rows in self.by_seed.items()}
 
     def _varying(self, names: Sequence[str]) -> list[str]:
-        """What is the same for all words needs no control."""
-        seeds = self.by_seed.values()
-        return [n for n in names if any(len(np.unique(rows.columns[n])) > 1 for rows in seeds)]
+        """Leave out what is the same for all words, since it needs no control."""
+        columns = {name: [rows.columns[name] for rows in self.by_seed.values()] for name in names}
+        return [name for name in names if any(map(_varies, columns[name]))]
+
+
+def _varies(values: Floats) -> bool:
+    return bool((values != values[:1]).any()) and not np.isnan(values).all()

@@ -1,7 +1,9 @@
 """One trial's stored results, joined to the study's annotations and baselines."""
 
+from collections.abc import Callable
+from copy import copy
 from functools import cached_property
-from typing import cast
+from typing import Self, cast
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,14 @@ from wuglab.workflows.inflection.analysis.processing import Floats, SymbolLayout
 from wuglab.workflows.inflection.lexicon import MARKERS, described, spelled_out
 from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.workflow import Mask, Task, lexicon_of
+
+Relabelling = Callable[[pd.Series], pd.Series]
+RELABELLINGS: tuple[Relabelling, ...] = (
+    lambda guess: ~guess,
+    lambda guess: guess.map(lambda _: True),
+    lambda guess: guess.map(lambda _: False),
+)
+"""Ways to label the unknown paradigms: against the best guess, all regular, and all irregular."""
 
 
 class TrialResults:
@@ -61,6 +71,14 @@ class TrialResults:
             **{f"{name}_hit": hits.astype(int) for name, hits in self.baselines.hits.items()},
         }
         return spelled_out(self.dataset).join(pd.DataFrame(columns))
+
+    def relabelled(self, way: Relabelling) -> Self:
+        """Return a copy in which the paradigms of unknown regularity have a label."""
+        other, words = copy(self), self.words
+        doubtful = way(words["regular_guess"]).astype("boolean").where(words["lemma"].notna())
+        other.words = words.assign(regular=words["regular"].fillna(doubtful))
+        vars(other).pop("trie_words", None)
+        return other
 
     def sharing(self) -> dict[str, Floats]:
         """Those columns of `words`, at a fraction of the cost."""

@@ -2,12 +2,15 @@
 
 import pandas as pd
 
-from wuglab.corpora.dataset import Dataset
-from wuglab.corpora.paradigms import entropy
 from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.analysis.effects import common_length
+from wuglab.workflows.inflection.lexicon import entropies_of
 from wuglab.workflows.inflection.report.effect_text import written
-from wuglab.workflows.inflection.report.findings import Findings
+from wuglab.workflows.inflection.report.findings import (
+    MOST_DATASETS_PAIRED,
+    MOST_ROWS_OPEN,
+    Findings,
+)
 from wuglab.workflows.reporting.document import Block, Section, Table, Text
 
 _OUTCOMES = {
@@ -24,7 +27,8 @@ _TERMS = {
 
 def differences(findings: Findings) -> Section:
     title, pairs = "Differences between languages", findings.effects.dropna(subset="versus")
-    if pairs.empty:
+    many = len(findings.datasets) > MOST_DATASETS_PAIRED
+    if pairs.empty and not many:
         return Section(title, [Text("A comparison needs two or more datasets with one setting.")])
     blocks: list[Block] = [
         Text(
@@ -39,6 +43,12 @@ def differences(findings: Findings) -> Section:
     for term, caption in _TERMS.items():
         if len(rows := pairs[pairs["term"] == term]):
             blocks.append(_pairs(findings, rows, f"differences-{term.replace('_', '-')}", caption))
+    if many:
+        blocks.append(
+            Text(
+                "With so many datasets, only the exported table effects compares them in pairs."
+            )
+        )
     return Section(title, blocks)
 
 
@@ -69,9 +79,9 @@ def baselines(findings: Findings) -> Section:
         "Map minus trie": "map_minus_trie",
     }
     keys = {heading: Key("prediction_accuracy", "mean", name) for heading, name in names.items()}
-    blocks += findings.table("yardsticks", "The share of symbols predicted.", keys)
+    blocks += findings.table("baselines", "The share of symbols predicted.", keys)
     rows = [
-        {"dataset": label, **_entropies(dataset)}
+        {"dataset": label, **entropies_of(dataset)}
         for label, dataset in findings.datasets.items()
         if len(dataset.entries.dropna(subset=["lemma", "cell"]))
     ]
@@ -81,24 +91,11 @@ def baselines(findings: Findings) -> Section:
             "about a cell's exponent, and conditional entropy what remains once another cell is "
             "known. Classes count equally, or by their number of lemmas. An exponent is all that a "
             "form adds to the letters that its paradigm shares, so stem changes count, and cell "
-            "entropies are higher than tables of affixes would give."
+            "entropies are higher than tables of affixes would give. A missing form is no exponent."
         )
         data = pd.DataFrame(rows)
         shown = data.rename(columns=lambda name: name.replace("_", " ").capitalize())
-        blocks.append(Table("entropy", caption, data, shown))
+        blocks.append(Table("entropy", caption, data, shown, len(data) > MOST_ROWS_OPEN))
     if len(rows) < len(findings.datasets):
         blocks.append(Text("Paradigm entropies are left out where lemmas or cells are lacking."))
     return Section("Baselines without a map", blocks)
-
-
-def _entropies(dataset: Dataset) -> dict[str, float]:
-    lemmas = entropy.exponents(dataset.entries)
-    classes = entropy.classes(lemmas)
-    equal, weighted = entropy.entropies(classes), entropy.entropies(lemmas)
-    return {
-        "classes": len(classes),
-        "cell_entropy": equal.cell,
-        "conditional_entropy": equal.conditional,
-        "cell_entropy_by_lemma": weighted.cell,
-        "conditional_entropy_by_lemma": weighted.conditional,
-    }

@@ -7,23 +7,29 @@ import numpy as np
 import pandas as pd
 
 from wuglab.corpora.dataset import Dataset
+from wuglab.workflows.inflection.analysis.claims import Claim
 from wuglab.workflows.inflection.analysis.conditions import Condition, conditions_of
 from wuglab.workflows.inflection.analysis.contrasts import Key
-from wuglab.workflows.inflection.analysis.effects import ALL, effect_table
+from wuglab.workflows.inflection.analysis.effects import ALL, LANGUAGES, NEW_LANGUAGE, effect_table
 from wuglab.workflows.inflection.report.effect_text import written
 from wuglab.workflows.reporting.document import Table
 from wuglab.workflows.results.record import StudyRecord
 
 MOST_VARIANTS_DRAWN = 4
 MOST_DATASETS_DRAWN = 12
+MOST_DATASETS_PAIRED = 12
 MOST_ROWS_OPEN = 30
+LEARNED = 0.9  # the least recall at which a map counts as having learned its words
+CLASSES = {True: ("regular", "C0"), False: ("irregular", "C1")}  # each with its name and colour
 
 
 class Findings:
     def __init__(self, record: StudyRecord) -> None:
         self.record = record
         self.conditions = conditions_of(record)
-        self.effects = effect_table(record)
+        paired = len({condition.dataset for condition in self.conditions}) <= MOST_DATASETS_PAIRED
+        self.effects = effect_table(record, pairs=paired)
+        self.terms = set(self.effects["term"].unique())
         self.variants = list(dict.fromkeys(condition.variant for condition in self.conditions))
         self.datasets: dict[str, Dataset] = {}
         """By label. Of a sample that is redrawn for each seed, this is the first."""
@@ -33,6 +39,16 @@ class Findings:
     @property
     def swept(self) -> bool:
         return len(self.variants) > 1
+
+    @cached_property
+    def redrawn(self) -> set[str]:
+        """The labels of the datasets whose sample differs between seeds."""
+        return {c.dataset for c in self.conditions if len({t.dataset_key for t in c.trials}) > 1}
+
+    @cached_property
+    def unlearned(self) -> pd.Series:
+        """For each of `trials`, whether its map failed to learn its words."""
+        return self.trials["recall_accuracy"] < LEARNED
 
     @cached_property
     def drawn_variants(self) -> list[str]:
@@ -56,6 +72,15 @@ class Findings:
         rows = self.rows(key)
         return rows[(rows["dataset"] == ALL) | ~rows["variant"].duplicated(keep=False)]
 
+    def judged(self, claim: Claim) -> pd.DataFrame:
+        """Return those rows of `overall` that decide a claim."""
+        return self.overall(Key(claim.outcome, claim.term)).dropna(subset="verdict")
+
+    def over_languages(self, key: Key, row: str) -> pd.DataFrame:
+        """Return an effect's rows LANGUAGES or NEW_LANGUAGE, one for each setting that has it."""
+        rows = self.effects[self.effects["dataset"] == row]
+        return rows[(rows[list(Key._fields)] == list(key)).all(axis=1)]
+
     def written(self, rows: pd.DataFrame, datasets: int | None = None) -> pd.Series:
         """A mean of fewer than so many datasets, by default the study's, says how many it has."""
         datasets = datasets or len(self.datasets)
@@ -71,7 +96,8 @@ class Findings:
         """Written effects under these headings, by variant and dataset. Empty ones are left out."""
         labels = [(c.variant, c.dataset) for c in self.conditions]
         labels += [(variant, ALL) for variant in self.variants if pooled]
-        labels.sort(key=lambda label: self.variants.index(label[0]))
+        places = {variant: place for place, variant in enumerate(self.variants)}
+        labels.sort(key=lambda label: places[label[0]])
         found = {heading: rows for heading, key in keys.items() if len(rows := self.rows(key))}
         datasets = len({name for rows in found.values() for name in rows["dataset"]} - {ALL})
         columns = {
@@ -111,5 +137,6 @@ class Findings:
 
     @cached_property
     def _by_key(self) -> dict[tuple[str, ...], pd.DataFrame]:
-        within = self.effects[self.effects["versus"].isna()]
+        random = self.effects["dataset"].isin([LANGUAGES, NEW_LANGUAGE])
+        within = self.effects[self.effects["versus"].isna() & ~random]
         return dict(iter(within.groupby(list(Key._fields), sort=False)))

@@ -1,18 +1,42 @@
-"""Why parts of a report are missing."""
+"""What a reader must know first: maps that failed, and why parts of the report are missing."""
 
 from collections import defaultdict
 
 from wuglab.corpora.dataset import Dataset
 from wuglab.workflows.inflection.analysis.sample import paradigm_keys
 from wuglab.workflows.inflection.lexicon import described
-from wuglab.workflows.inflection.report.findings import Findings
+from wuglab.workflows.inflection.report.findings import LEARNED, Findings
+from wuglab.workflows.reporting.document import Caution
 from wuglab.workflows.reporting.wording import listed
 from wuglab.workflows.statistics.regression import LEAST_PARADIGMS
 
 
-def gaps(findings: Findings) -> list[str]:
+def cautions(findings: Findings) -> list[Caution]:
+    return list(map(Caution, [*_unlearned(findings), *_gaps(findings)]))
+
+
+def _unlearned(findings: Findings) -> list[str]:
+    poor = findings.trials[findings.unlearned]
+    worst = poor.groupby(["dataset", "variant"], sort=False)["recall_accuracy"].min()
+    names = [
+        dataset
+        + f" with {findings.setting(variant)}" * findings.swept
+        + f" ({recall:.1%} at worst)"
+        for (dataset, variant), recall in worst.items()
+    ]
+    caution = (
+        f"{len(poor)} of {len(findings.trials)} maps did not learn their words, recalling under "
+        f"{LEARNED:.0%} of them: {listed(names)}. Effects and verdicts there describe a map that "
+        "failed. Try a larger side or more epochs."
+    )
+    return [caution] if names else []
+
+
+def _gaps(findings: Findings) -> list[str]:
     found = []
-    seeds = min(len(condition.trials) for condition in findings.conditions)
+    seeds = max(len(condition.trials) for condition in findings.conditions)
+    if short := [c.dataset for c in findings.conditions if len(c.trials) < min(seeds, 3)]:
+        found.append(f"{listed(dict.fromkeys(short))}: too few seeds finished for sound intervals.")
     if seeds == 1:
         found.append(
             "With one seed nothing shows how far maps differ by chance, so such estimates have no "
@@ -41,8 +65,8 @@ def _without_regularity(dataset: Dataset) -> str | None:
         )
     if judged.empty:
         return (
-            "too few paradigms have two or more forms to tell which are regular, so effects of "
-            "regularity are left out. Add paradigms, or a column named regular."
+            "the forms do not show which paradigms are regular, so effects of regularity are left "
+            "out. Add paradigms, or give their labels with lemma_labels."
         )
     for regular, name in ((False, "irregular"), (True, "regular")):
         count = len(set(paradigm_keys(judged[judged["regular"] == regular])))
@@ -50,6 +74,7 @@ def _without_regularity(dataset: Dataset) -> str | None:
             return (
                 f"{f'only {count}' if count else 'no'} {name} paradigm{'s' * (count > 1)}, and a "
                 f"contrast needs {LEAST_PARADIGMS} of each kind, so effects of regularity are left "
-                "out. If the labels are wrong, give the dataset a column named regular."
+                "out. If the labels are wrong, correct them with lemma_labels. In a sample, "
+                'stratify = "regularity" draws equal numbers.'
             )
     return None

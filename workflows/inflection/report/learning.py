@@ -8,10 +8,10 @@ from matplotlib.lines import Line2D
 from wuglab.workflows.inflection.analysis.conditions import Condition
 from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.lexicon import described
-from wuglab.workflows.inflection.report.findings import Findings
-from wuglab.workflows.inflection.report.panels import CLASSES, dataset_line, grid, legend
+from wuglab.workflows.inflection.report.findings import CLASSES, Findings
 from wuglab.workflows.inflection.report.sweeps import by_setting
 from wuglab.workflows.reporting.document import Block, Figure, Section, Text
+from wuglab.workflows.reporting.panels import dataset_line, grid, legend
 from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.statistics.regression import MOST_CENSORED
 

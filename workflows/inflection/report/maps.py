@@ -10,13 +10,14 @@ from wuglab.models.tsom.model import Tsom
 from wuglab.storage.records import Trial
 from wuglab.workflows.inflection.analysis.conditions import Condition
 from wuglab.workflows.inflection.lexicon import described
-from wuglab.workflows.inflection.report.findings import Findings
+from wuglab.workflows.inflection.report.findings import MOST_ROWS_OPEN, Findings
 from wuglab.workflows.reporting.document import Block, Figure, Section, Table
 from wuglab.workflows.reporting.pictures.tsom import picture
 from wuglab.workflows.reporting.wording import with_interval
 from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.statistics.intervals import Interval, mean_interval
 
+MOST_MAPS = 6
 _ACCURACY = {
     "recoding_accuracy": ("Recoded", 3),
     "recall_accuracy": ("Recalled, winner reading", 3),
@@ -41,7 +42,7 @@ def maps(findings: Findings) -> Section:
             _STRUCTURE,
         ),
     ]
-    for number, condition in enumerate(findings.drawn_conditions(findings.variants[0])):
+    for number, condition in enumerate(findings.drawn_conditions(findings.variants[0])[:MOST_MAPS]):
         blocks.append(_figure(findings, condition, folded=number > 0))
     return Section("The maps", blocks)
 
@@ -57,7 +58,8 @@ def _table(
         data += [labels | {"metric": metric, **found[metric]._asdict()} for metric in metrics]
         shown.append(labels | {h: with_interval(found[m], d) for m, (h, d) in metrics.items()})
     caption += " These intervals are over seeds alone."
-    return Table(name, caption, pd.DataFrame(data), findings.headed(pd.DataFrame(shown)))
+    table = findings.headed(pd.DataFrame(shown))
+    return Table(name, caption, pd.DataFrame(data), table, len(table) > MOST_ROWS_OPEN)
 
 
 def _possible(metric: str, interval: Interval) -> Interval:

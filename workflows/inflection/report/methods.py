@@ -1,14 +1,16 @@
-"""The annotation that the findings rest on, the methods, and their limits."""
+"""The methods, and the samples and the annotation that the findings rest on."""
 
-from importlib.metadata import version
+from collections import defaultdict
+from textwrap import shorten
 
 import pandas as pd
 
 from wuglab.corpora.dataset import Dataset
-from wuglab.workflows.inflection.lexicon import annotated
+from wuglab.corpora.paradigms.annotation import annotations_of, paradigms_of
 from wuglab.workflows.inflection.report.effect_text import written
 from wuglab.workflows.inflection.report.findings import Findings
 from wuglab.workflows.reporting.document import Block, Section, Table, Text
+from wuglab.workflows.reporting.provenance import data_choices
 
 MOST_STEMS_SHOWN = 8
 
@@ -21,21 +23,29 @@ def methods(findings: Findings) -> Section:
             "complexity, Frontiers in Communication 4:48. A form that fills several cells counts "
             "once. It is recoded or recalled only if every symbol is right."
         ),
+        *_samples(findings),
+        *data_choices(findings.record),
         Text(
             "Annotation. A dataset's own columns are used where it has them. Otherwise a paradigm "
-            "is regular if all its forms are one stem, accents aside, with affixes that other "
-            "paradigms have in the same cells. A form's stem family is the forms of its paradigm "
-            "that have its stem. Graded regularity runs from 0, where no two forms share a stem, "
-            "to 1, where all do."
+            "is regular if all its forms are one stem, with affixes that other paradigms of the "
+            "whole file have in the same cells. Changes of the stem that its affixes predict are "
+            "automatic, and leave it regular. Where the evidence is weak it is unknown, and "
+            "contrasts of regularity leave it out. To see whether that matters, each verdict is "
+            "worked out again with the unknown paradigms all regular, all irregular, and each "
+            "against the best guess. A form's stem family is the forms of its paradigm in the "
+            "sample that have its stem. Graded regularity runs from 0, where no two forms share "
+            "a stem, to 1, where all do."
         ),
         *_paradigms(findings),
         Text(
             "Statistics. Each map's words are fitted by least squares, and log epochs by censored "
-            f"normal regression, in statsmodels {version('statsmodels')}. Effects of regularity "
+            "normal regression. Effects of regularity "
             "control for length, and for the number of presentations where that varies. An "
             "estimate is the mean over seeds. Its variance is the jackknife's over paradigms, plus "
             "what seeds add beyond that, with Satterthwaite's degrees of freedom. The mean over "
-            "datasets weights each equally, and speaks for those datasets alone. Smooths are local "
+            "datasets weights each equally, and speaks for those alone. With three or more "
+            "families, a meta-analysis also takes languages within families as random effects. "
+            "Smooths are local "
             "linear fits to the means, one on each side of the boundary."
         ),
     ]
@@ -47,45 +57,41 @@ def methods(findings: Findings) -> Section:
     return Section("Methods", blocks)
 
 
-def limits() -> Section:
-    texts = [
-        "The data are not those of Marzi et al. The bundled sets are fifty frequent verbs a "
-        "language, in spelling, with model-labelled choices and corrections. A boundary or a "
-        "label that is derived from paradigms can be wrong: check the table of paradigms.",
-        "The parameters are not theirs either. wuglab's defaults were chosen so that maps recode "
-        "and recall their words, and not for any verdict. Effects move with the map's size and its "
-        "time constants, so sweep those before relying on one. A verdict is about one contrast on "
-        "these maps and words. It is no replication of the paper, and no finding about speakers.",
-        "Recall has two readings. Learning epochs use the winner reading, in which the context is "
-        "the last winning node. Equation S21 as printed takes the whole activation as context, and "
-        "needs a node for nearly every prefix. The table of accuracies gives both.",
-        "The intervals treat paradigms as a random sample. The paradigms of one map compete for "
-        "its nodes, and frequent verbs are no random sample of a language. To cover the choice of "
-        "words, draw them from a larger lexicon with redraw = true.",
+def _samples(findings: Findings) -> list[Table]:
+    rows = [
+        {"dataset": label}
+        | {f"{n}s": ", ".join(dataset.entries[n].dropna().unique()) for n in ("cell", "lemma")}
+        for label, dataset in findings.datasets.items()
+        if dataset.entries[["lemma", "cell"]].notna().any(axis=None)
     ]
-    return Section("Limits", list(map(Text, texts)))
+    caption = "The cells and the lemmas that the maps learned."
+    caption += " Where the sample is redrawn, these are the first seed's." * bool(findings.redrawn)
+    data = pd.DataFrame(rows)
+    shown = data.map(lambda text: shorten(text, 1500, placeholder=" …")).rename(columns=str.title)
+    return [Table("samples", caption, data, shown, folded=len(data) > 2)] if rows else []
 
 
 def _paradigms(findings: Findings) -> list[Table]:
     parts = [_by_lemma(label, dataset) for label, dataset in findings.datasets.items()]
     data = pd.concat(parts, ignore_index=True)
     caption = (
-        "The paradigms, as they were annotated. To correct them, export the annotations table, "
-        "edit it, and use it as the dataset."
+        "The paradigms, with the reason for each label. To correct some, list them in a file "
+        "with the columns lemma and regular, and name it as the dataset's lemma_labels."
     )
-    shown = data.rename(columns=str.capitalize)
+    shown = data.rename(columns=lambda name: name.replace("_", " ").capitalize())
     return [Table("paradigms", caption, data, shown, folded=True)] if len(data) else []
 
 
 def _by_lemma(label: str, dataset: Dataset) -> pd.DataFrame:
-    given = dataset.entries.reindex(columns=["regular"])["regular"].notna()
-    paradigms = annotated(dataset).assign(given=given).groupby("lemma")
-    table = paradigms.agg(
-        regular=("regular", "min"),
-        source=("given", "any"),
-        regularity=("regularity", "mean"),
-        forms=("segments", "nunique"),
-        stems=("stem", lambda stems: ", ".join(stems.value_counts().index[:MOST_STEMS_SHOWN])),
+    entries = annotations_of(dataset).dropna(subset="lemma")
+    counts = entries.groupby(["lemma", "stem"]).size().sort_values(ascending=False, kind="stable")
+    stems = defaultdict(list)
+    for lemma, stem in counts.index:
+        stems[lemma].append(stem)
+    table = paradigms_of(dataset).rename(columns={"regular_source": "source"})
+    table = table.drop(columns="regular_guess").assign(
+        regularity=entries.groupby("lemma")["regularity"].mean(),
+        forms=entries.groupby("lemma")["segments"].nunique(),
+        stems=[", ".join(stems[lemma][:MOST_STEMS_SHOWN]) for lemma in table.index],
     )
-    table["source"] = table["source"].map({True: "dataset", False: "derived"})
     return table.reset_index().assign(dataset=label)[["dataset", "lemma", *table]]

@@ -1,19 +1,14 @@
-"""The opening: the datasets side by side, and what the reader must know before going on."""
+"""The datasets side by side, with what their maps achieved."""
 
-import numpy as np
 import pandas as pd
 
-from wuglab.corpora.dataset import Dataset
 from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.analysis.effects import ALL
-from wuglab.workflows.inflection.lexicon import described
-from wuglab.workflows.inflection.report.findings import Findings
-from wuglab.workflows.inflection.report.gaps import gaps
-from wuglab.workflows.inflection.report.panels import forest
-from wuglab.workflows.reporting.document import Block, Caution, Figure, Section, Table, Text
+from wuglab.workflows.inflection.lexicon import sizes_of
+from wuglab.workflows.inflection.report.findings import MOST_ROWS_OPEN, Findings
+from wuglab.workflows.inflection.report.forest import MOST_ROWS_DRAWN, forest
+from wuglab.workflows.reporting.document import Block, Figure, Section, Table, Text
 from wuglab.workflows.reporting.wording import listed
-
-LEARNED = 0.9  # the least recall at which a map counts as having learned its words
 
 _COMPARED = {
     "First recalled, epoch": Key("first_epoch", "mean"),
@@ -26,13 +21,12 @@ _TRIE = Key("prediction_accuracy", "mean", "trie")
 def overview(findings: Findings) -> Section:
     blocks: list[Block] = [
         Text(
-            "Temporal self-organising maps learned the forms of each dataset as strings of "
-            "symbols. They saw no lemma, cell or boundary. Learning is measured by the epoch at "
-            "which a form is recalled, and processing by how many of its symbols the map predicts. "
-            "Brackets and bars are 95% intervals over seeds and paradigms."
+            "Learning is measured by the epoch at which a form is recalled, and processing by how "
+            "many of its symbols the map predicts. A map recalls a form if it can spell it from "
+            "the pattern of activation that the form left. Unless it says otherwise, recall is in "
+            "the winner reading: each step sees only the node that won the step before. Equation "
+            "S21 of Marzi et al., as printed, lets it see the activation of the whole map."
         ),
-        *_unlearned(findings),
-        *map(Caution, gaps(findings)),
         *_figure(findings),
         _table(findings),
     ]
@@ -45,23 +39,6 @@ def overview(findings: Findings) -> Section:
             Text(f"The study has {len(findings.variants)} settings, which are never pooled.{some}")
         )
     return Section("Learning and processing", blocks)
-
-
-def _unlearned(findings: Findings) -> list[Caution]:
-    poor = findings.trials[findings.trials["recall_accuracy"] < LEARNED]
-    worst = poor.groupby(["dataset", "variant"], sort=False)["recall_accuracy"].min()
-    names = [
-        dataset
-        + f" with {findings.setting(variant)}" * findings.swept
-        + f" ({recall:.1%} at worst)"
-        for (dataset, variant), recall in worst.items()
-    ]
-    caution = Caution(
-        f"{len(poor)} of {len(findings.trials)} maps did not learn their words, recalling under "
-        f"{LEARNED:.0%} of them: {listed(names)}. Effects and verdicts there describe a map that "
-        "failed. Try a larger side or more epochs."
-    )
-    return [caution] if names else []
 
 
 def _figure(findings: Findings) -> list[Figure]:
@@ -83,11 +60,12 @@ def _figure(findings: Findings) -> list[Figure]:
         "Learning and processing by dataset. Epochs are geometric means, in which a form that was "
         "never learned counts as later than the last epoch. The prefix trie needs no map."
     )
-    return [Figure("languages", caption, forest(panels))] if panels else []
+    is_legible = len(findings.datasets) <= MOST_ROWS_DRAWN
+    return [Figure("languages", caption, forest(panels))] if panels and is_legible else []
 
 
 def _table(findings: Findings) -> Table:
-    sizes = pd.DataFrame([{"dataset": n, **_sizes(d)} for n, d in findings.datasets.items()])
+    sizes = pd.DataFrame([{"dataset": n, **sizes_of(d)} for n, d in findings.datasets.items()])
     labels = ["variant", "dataset"]
     recall = findings.trials.groupby(labels, sort=False)[["recall_accuracy"]].mean().reset_index()
     data = recall[labels].merge(sizes).join(recall["recall_accuracy"])
@@ -106,29 +84,20 @@ def _table(findings: Findings) -> Table:
         "distinct beginnings of forms. A map of one size is tighter for a dataset with more forms, "
         "prefixes or symbols, so a ranking of these rows is no ranking of the languages."
     )
-    if len({(t.dataset, t.dataset_key) for t in findings.record.finished}) > len(sizes):
+    if findings.redrawn:
         caption += " Where the sample is redrawn, the sizes are those of the first seed's."
-    return Table("languages", caption, data, findings.headed(shown))
+    return Table("datasets", caption, data, findings.headed(shown), len(shown) > MOST_ROWS_OPEN)
 
 
 _HEADINGS = {
     "forms": "Forms",
     "lemmas": "Lemmas",
+    "cells": "Cells",
     "regular": "Regular",
+    "irregular": "Irregular",
+    "unknown": "Unknown",
     "length": "Length",
     "alphabet": "Alphabet",
     "prefixes": "Prefixes",
     "recall_accuracy": "Recall",
 }
-
-
-def _sizes(dataset: Dataset) -> dict[str, float]:
-    forms = described(dataset)
-    return {
-        "forms": len(forms),
-        "lemmas": dataset.entries["lemma"].nunique(),
-        "regular": forms.loc[forms["regular"].fillna(False), "lemma"].nunique(),
-        "length": float(np.mean(forms["length"])),
-        "alphabet": len({symbol for form in dataset.forms for symbol in form}),
-        "prefixes": len({form[: i + 1] for form in dataset.forms for i in range(len(form))}),
-    }

@@ -7,11 +7,11 @@ from matplotlib.lines import Line2D
 from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.analysis.profiles import DISTANCES, profile
 from wuglab.workflows.inflection.analysis.trial_results import TrialResults
-from wuglab.workflows.inflection.report.findings import Findings
+from wuglab.workflows.inflection.report.findings import CLASSES, Findings
 from wuglab.workflows.inflection.report.learning import predictors
-from wuglab.workflows.inflection.report.panels import CLASSES, Style, grid, legend
 from wuglab.workflows.inflection.report.sweeps import by_setting
 from wuglab.workflows.reporting.document import Block, Figure, Section, Table, Text
+from wuglab.workflows.reporting.panels import Style, grid, legend
 
 _MEASURES = {"hit": "share predicted", "prediction_score": "running prediction score"}
 _PARTS = {

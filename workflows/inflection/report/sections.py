@@ -4,18 +4,21 @@ from wuglab.workflows.inflection.report.comparisons import baselines, difference
 from wuglab.workflows.inflection.report.findings import Findings
 from wuglab.workflows.inflection.report.frequency import frequency
 from wuglab.workflows.inflection.report.learning import learning
+from wuglab.workflows.inflection.report.limits import limits
 from wuglab.workflows.inflection.report.maps import maps
-from wuglab.workflows.inflection.report.methods import limits, methods
+from wuglab.workflows.inflection.report.methods import methods
 from wuglab.workflows.inflection.report.overview import overview
 from wuglab.workflows.inflection.report.processing import processing
+from wuglab.workflows.inflection.report.robustness import robustness
 from wuglab.workflows.inflection.report.unseen import unseen
 from wuglab.workflows.inflection.report.verdicts import verdicts
 from wuglab.workflows.reporting.document import Section
 from wuglab.workflows.results.record import StudyRecord
 
 _PARTS = (
-    overview,
+    robustness,
     verdicts,
+    overview,
     learning,
     processing,
     frequency,
@@ -24,9 +27,10 @@ _PARTS = (
     baselines,
     maps,
     methods,
+    limits,
 )
 
 
 def sections(record: StudyRecord) -> list[Section]:
     findings = Findings(record)
-    return [*(section for part in _PARTS if (section := part(findings))), limits()]
+    return [section for part in _PARTS if (section := part(findings))]

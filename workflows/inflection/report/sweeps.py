@@ -11,14 +11,9 @@ from wuglab.workflows.inflection.analysis.claims import CONTRADICTED, INCONCLUSI
 from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.analysis.effects import is_level
 from wuglab.workflows.inflection.report.findings import MOST_DATASETS_DRAWN, Findings
-from wuglab.workflows.inflection.report.panels import (
-    Style,
-    dataset_line,
-    grid,
-    legend,
-    visible_range,
-)
+from wuglab.workflows.inflection.report.forest import visible_range
 from wuglab.workflows.reporting.document import Figure
+from wuglab.workflows.reporting.panels import Style, dataset_line, grid, legend
 
 MOST_TICKS = 12
 _MARKS: dict[str, Style] = {

@@ -2,7 +2,7 @@
 
 from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.report.findings import Findings
-from wuglab.workflows.inflection.report.panels import forest
+from wuglab.workflows.inflection.report.forest import forest
 from wuglab.workflows.reporting.document import Block, Figure, Section, Subheading, Text
 
 _DESIGNS = {

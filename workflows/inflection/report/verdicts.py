@@ -2,44 +2,54 @@
 
 import pandas as pd
 
-from wuglab.workflows.inflection.analysis.claims import CLAIMS, INCONCLUSIVE, Claim
+from wuglab.workflows.inflection.analysis.claims import CLAIMS, Claim
 from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.analysis.effects import ALL
-from wuglab.workflows.inflection.report.findings import Findings
-from wuglab.workflows.inflection.report.panels import forest
+from wuglab.workflows.inflection.report.findings import (
+    MOST_DATASETS_DRAWN,
+    MOST_ROWS_OPEN,
+    Findings,
+)
+from wuglab.workflows.inflection.report.forest import forest
+from wuglab.workflows.inflection.report.gaps import cautions
+from wuglab.workflows.inflection.report.sentences import finding, key_of, verdict
 from wuglab.workflows.inflection.report.sweeps import by_setting
 from wuglab.workflows.reporting.document import Block, Figure, Section, Table, Text
 from wuglab.workflows.reporting.wording import listed
 
 
 def verdicts(findings: Findings) -> Section:
-    tested = [claim for claim in CLAIMS if len(findings.rows(_key(claim)))]
+    tested = [claim for claim in CLAIMS if len(findings.judged(claim))]
     over = ", averaged over the datasets," * (len(findings.datasets) > 1)
+    claims = _claims(findings)
     blocks: list[Block] = [
         Text(
-            "The claims follow the abstract of Marzi, Ferro & Pirrelli (2019). The two readings of "
-            "rote learning, the direction of the last claim and all the contrasts are ours. Each "
-            "claim has one contrast, fixed beforehand. It is supported if the 95% interval of that "
-            f"contrast{over} lies wholly on the claimed side of zero, contradicted if it lies "
-            "wholly on the other, and otherwise inconclusive. Where a prefix trie shows the same "
-            "effect, the words alone account for it, and no map is needed to explain it."
+            "Temporal self-organising maps learned the forms of each dataset as strings of "
+            "symbols. They saw no lemma, cell or boundary. The claims follow the abstract of "
+            "Marzi, Ferro & Pirrelli (2019); the readings of rote learning, the direction of the "
+            "claim on frequency and all the contrasts are ours. Each claim has one contrast, fixed "
+            f"beforehand. It is supported if the 95% interval of that contrast{over} lies wholly "
+            "on the claimed side of zero, contradicted if it lies wholly on the other, and "
+            "otherwise inconclusive. A prefix trie is a plain count of which symbol follows each "
+            "beginning of a word. Brackets and bars are 95% intervals over seeds and paradigms."
         ),
-        _claims(findings),
+        *cautions(findings),
+        *(
+            Text(text, lead=f"{claim}.")
+            for claim, text in claims.data[["Claim", "Finding"]].to_numpy()
+        ),
+        claims,
         *_control(findings),
     ]
     if tested and findings.swept:
-        panels = {_title(claim): _key(claim) for claim in tested}
+        panels = {_title(claim): key_of(claim) for claim in tested}
         caption = "Each claim's contrast at each setting."
         blocks += by_setting(findings, "effects-by-setting", caption, panels)
-    elif tested:
+    elif tested and len(findings.datasets) <= MOST_DATASETS_DRAWN:
         blocks.append(_figure(findings, tested))
     if tested and (findings.swept or len(findings.datasets) > 1):
         blocks.append(_by_dataset(findings, tested))
     return Section("Verdicts", blocks)
-
-
-def _key(claim: Claim, predictor: str = "map") -> Key:
-    return Key(claim.outcome, claim.term, predictor)
 
 
 def _title(claim: Claim) -> str:
@@ -54,63 +64,39 @@ def _side(claim: Claim) -> str:
 def _claims(findings: Findings) -> Table:
     rows = []
     for number, claim in enumerate(CLAIMS, 1):
-        overall = findings.overall(_key(claim))
+        overall = findings.judged(claim)
         row = {
             "Claim": f"{number}. {claim.statement}",
-            "Verdict": _verdict(findings, overall) if len(overall) else _untested(findings, claim),
+            "Verdict": verdict(findings, claim),
             "Contrast": f"{claim.contrast}; {_side(claim)}",
         }
         if not findings.swept:
-            trie = findings.overall(_key(claim, "trie"))
+            trie = findings.overall(key_of(claim, "trie"))
             row["Map"] = "".join(findings.written(overall)) or "–"
             row["Prefix trie"] = "".join(findings.written(trie)) or "–"
-        rows.append(row)
-    return Table("claims", "The claims.", pd.DataFrame(rows))
-
-
-def _verdict(findings: Findings, overall: pd.DataFrame) -> str:
-    counts = overall["verdict"].value_counts()
-    if len(counts) > 1:
-        return "changes with the setting: " + ", ".join(f"{v} at {n}" for v, n in counts.items())
-    if overall["seeds"].max() == 1:
-        return f"{INCONCLUSIVE}: one seed gives no interval"
-    tested, settings = len(overall), len(findings.variants)
-    where = f"all {settings} settings"
-    if tested < settings:
-        where = f"the {tested} of {settings} settings where it was tested"
-    return counts.index[0] + f" at {where}" * findings.swept
+        rows.append(row | {"Finding": finding(findings, claim)})
+    data = pd.DataFrame(rows)
+    shown = data.drop(columns=["Verdict", "Finding"])
+    return Table("claims", "The contrast behind each claim.", data, shown, folded=True)
 
 
 def _control(findings: Findings) -> list[Text]:
-    """The last claim's contrast in the maps that were given shuffled frequencies."""
+    """Give the contrast on frequency in the maps that were given shuffled frequencies."""
     rows = findings.overall(Key("first_epoch", "shuffled_frequency:regular"))
     values = listed(findings.written(rows).tolist())
     text = (
-        f"As a control for claim {len(CLAIMS)}, its contrast with shuffled frequencies is "
+        f"As a control for the claim on frequency, its contrast with shuffled frequencies is "
         f"{values}. If that is smaller, the interaction owes something to which forms are "
         "frequent, and not to regularity alone."
     )
     return [Text(text)] if values else []
 
 
-def _untested(findings: Findings, claim: Claim) -> str:
-    terms = set(findings.effects["term"])
-    if claim.name == "frequency" and "frequency" not in terms:
-        reason = "It needs uniform and frequency regimes, as in the study inflection-frequency"
-    elif claim.name == "rote_transfer" and "unseen_forms" not in terms:
-        reason = "It needs held-out forms, as in the study inflection-unseen"
-    elif claim.outcome == "first_epoch" and "regular" in terms:
-        reason = "Too few forms were learned, or too many at once"
-    else:
-        reason = "It needs more regular and irregular paradigms"
-    return f"{INCONCLUSIVE}: not tested. {reason}."
-
-
 def _figure(findings: Findings, claims: list[Claim]) -> Figure:
     panels = {
         _title(claim): {
-            "map": findings.rows(_key(claim)),
-            "prefix trie": findings.rows(_key(claim, "trie")),
+            "map": findings.rows(key_of(claim)),
+            "prefix trie": findings.rows(key_of(claim, "trie")),
         }
         for claim in claims
     }
@@ -121,7 +107,10 @@ def _figure(findings: Findings, claims: list[Claim]) -> Figure:
 def _by_dataset(findings: Findings, claims: list[Claim]) -> Table:
     rows, parts = [], []
     for claim in claims:
-        effects, overall = findings.rows(_key(claim)), findings.overall(_key(claim))
+        effects, overall = (
+            findings.rows(key_of(claim)).dropna(subset="verdict"),
+            findings.judged(claim),
+        )
         changes = effects.groupby("dataset")["verdict"].transform("nunique") > 1
         parts.append(effects.assign(changes=changes))
         marked = effects["verdict"] + changes.map({True: " *", False: ""})
@@ -135,4 +124,7 @@ def _by_dataset(findings: Findings, claims: list[Claim]) -> Table:
     kept = [True, findings.swept, findings.swept, *shown.iloc[:, 3:].notna().any()]
     caption = "The same rule in each dataset, with no correction for their number."
     caption += " A star marks a verdict that changes with the setting." * findings.swept
-    return Table("verdicts", caption, pd.concat(parts), shown.loc[:, kept])
+    shown = shown.loc[:, kept]
+    if len(findings.datasets) > MOST_DATASETS_DRAWN and not findings.swept:
+        shown = shown.set_index("Claim").T.rename_axis("Dataset").reset_index()
+    return Table("verdicts", caption, pd.concat(parts), shown, folded=len(shown) > MOST_ROWS_OPEN)

@@ -1,51 +1,19 @@
-"""The kinds of picture that several sections share."""
+"""Draws effects with their intervals, a row a dataset."""
 
-from collections.abc import Mapping, Sequence
-from math import ceil
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from wuglab.workflows.inflection.analysis.effects import ALL
+from wuglab.workflows.reporting.panels import Style, grid, legend, spread
 
-Style = dict[str, Any]
-"""Matplotlib's keywords for a line."""
-
-WIDTH = 9.6  # inches
-CLASSES = {True: ("regular", "C0"), False: ("irregular", "C1")}
+MOST_ROWS_DRAWN = 60
 _MARKERS = "osD^v"
-
-
-def grid(
-    count: int, height: float = 2.3, columns: int = 3, shared: bool = False
-) -> tuple[Figure, list[Axes]]:
-    columns = min(columns, count)
-    rows = ceil(count / columns)
-    size = (min(WIDTH, 1.5 + 4 * columns), 0.6 + height * rows)
-    figure = Figure(figsize=size, layout="constrained")
-    panels = list(figure.subplots(rows, columns, squeeze=False, sharey=shared).flat)
-    for spare in panels[count:]:
-        spare.remove()
-    return figure, panels[:count]
-
-
-def legend(figure: Figure, entries: Mapping[str, Artist], columns: int = 6) -> None:
-    """Above the panels."""
-    keys = figure.legend(
-        list(entries.values()), [""] * len(entries), loc="outside upper center", ncols=columns
-    )
-    for text, label in zip(keys.get_texts(), entries, strict=True):
-        text.set_text(label)  # given at once, a label that begins with _ would be refused
-
-
-def dataset_line(number: int) -> Style:
-    return {"color": f"C{number % 6}", "linestyle": ("-", "--", ":", "-.")[number // 6 % 4]}
 
 
 def forest(panels: Mapping[str, Mapping[str, pd.DataFrame]], columns: int = 3) -> Figure:
@@ -72,11 +40,6 @@ def forest(panels: Mapping[str, Mapping[str, pd.DataFrame]], columns: int = 3) -
     if len(names) > 1:
         legend(figure, {n: Line2D([], [], **style) for n, style in styles.items()}, columns=5)
     return figure
-
-
-def spread(count: int) -> Sequence[float]:
-    """Offsets that keep several series of one row apart."""
-    return ((np.arange(count) - (count - 1) / 2) * min(0.25, 0.7 / count)).tolist()
 
 
 def visible_range(rows: pd.DataFrame) -> tuple[float, float]:

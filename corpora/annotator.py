@@ -1,0 +1,66 @@
+"""Annotates any sample of a file from what the whole file shows."""
+
+from dataclasses import replace
+from functools import cache
+
+import pandas as pd
+
+from wuglab.corpora.dataset import Dataset
+from wuglab.corpora.lexicon.parts_of_speech import parts_of_speech
+from wuglab.corpora.paradigms.annotation import annotate, by_lemma, whole_paradigms
+from wuglab.corpora.paradigms.lexemes import WholeLexicon
+from wuglab.corpora.reading import WholeFile
+from wuglab.corpora.symbols.segmenter import Segmenter, tidy
+from wuglab.forms import Form
+
+
+class Annotator:
+    def __init__(self, file: WholeFile, segmenter: Segmenter) -> None:
+        @cache
+        def split(text: str) -> Form:
+            return segmenter.replace(segmenter.split(text))
+
+        self._spec = spec = file.spec
+        rows = file.rows.assign(
+            part=parts_of_speech(file.rows),
+            **{n: "" for n in ("lemma", "cell") if n not in file.rows},
+        )
+        alternations = [[split(tidy(text)) for text in group] for group in spec.alternations]
+        self._lexicon = WholeLexicon(rows, split, spec.morphology, alternations)
+
+    def annotated(self, dataset: Dataset) -> Dataset:
+        entries = annotate(dataset.entries, self._lexicon)
+        return replace(dataset, entries=entries, choices=(*dataset.choices, *self._said(entries)))
+
+    def strata(self, lemmas: pd.Index) -> pd.Series:
+        """Give each lemma the label by which the sample is stratified, or null if it is unknown."""
+        labels = by_lemma(whole_paradigms(self._lexicon, lemmas)).reindex(lemmas)
+        if self._spec.stratify == "class":
+            return "of the class " + labels["inflection_class"]
+        return labels["regular"].map({True: "regular", False: "irregular"})
+
+    def _said(self, entries: pd.DataFrame) -> list[str]:
+        """Say in sentences what was derived, and from what."""
+        sentences, labels = [], by_lemma(entries)
+        for part, derivation in self._lexicon.derivations.items():
+            kind = (
+                "roots and patterns" if derivation.comparison.is_templatic else "stems and affixes"
+            )
+            why = "as `morphology` says" if self._spec.morphology else "as the forms suggest"
+            sentences.append(
+                f"Annotation that the file lacks was derived from {derivation.learned_from:,} of "
+                f"its paradigms{f' ({part})' * bool(part)}, in terms of {kind}, {why}."
+            )
+            if derivation.found_no_norm:
+                sentences.append(
+                    f"Only {derivation.regular_share:.0%} of them fit a regular pattern, so the "
+                    "others are called unknown, and not irregular."
+                )
+        if len(labels):
+            regular, given = labels["regular"], (labels["regular_source"] == "given").sum()
+            sentences.append(
+                f"Of the {len(labels):,} paradigms, {regular.sum():,} are regular, "
+                f"{(~regular).sum():,} irregular and {regular.isna().sum():,} unknown. "
+                f"The dataset gives {given:,} of these labels."
+            )
+        return sentences

@@ -1,0 +1,44 @@
+"""Finds a dataset's language in the user's table of languages."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from wuglab.corpora.language import Language
+from wuglab.corpora.notes import Notes
+from wuglab.corpora.tables.framing import read_table
+from wuglab.errors import InputError
+
+_NAMES = {
+    "dataset": ("dataset", "code", "file", "id", "iso", "isocode", "iso639p3code"),
+    "name": ("name", "language", "languagename"),
+    "family": ("family", "familyid"),
+    "area": ("area", "macroarea"),
+    "latitude": ("latitude", "lat"),
+    "longitude": ("longitude", "lon", "long"),
+}
+
+
+def language_in(path: Path, file: Path, encoding: str | None, notes: Notes) -> Language:
+    """Return the row whose column `dataset` has the file's name, with or without its extension."""
+    table = read_table(path, _NAMES, notes, encoding)
+    roles = table.roles(_NAMES, {})
+    if "dataset" not in roles:
+        raise table.lacks("dataset", None)
+    stem = file.name.partition(".")[0]
+    names = table.cells[roles.pop("dataset")]
+    lines = names.index[names.isin([file.name, stem])]
+    if len(lines) > 1:
+        raise InputError(f"{table.name}: lines {lines[0]} and {lines[1]} both describe {stem!r}.")
+    if lines.empty:
+        notes.add(f"{path.name} has no row for {stem!r}.")
+        return Language()
+    values = {}
+    for role, position in roles.items():
+        column = table.numbers(position, None) if "itude" in role else table.cells[position]
+        [values[role]] = column[lines].tolist()
+    values = {role: value for role, value in values.items() if pd.notna(value) and value != ""}
+    try:
+        return Language.parse(values)
+    except InputError as error:
+        raise error.at(f"{table.name}, line {lines[0]}") from None

@@ -1,0 +1,139 @@
+"""Draws a sample of lexemes: the most frequent, random ones, or equal numbers of each kind."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from wuglab.corpora.lexicon.frequencies import rounded_sums
+from wuglab.corpora.spec import DataSpec
+from wuglab.errors import InputError
+
+_LEAST_IN_A_STRATUM = 3
+
+Strata = Callable[[pd.Index], pd.Series]
+"""Gives each of these lemmas its regularity or its class, or null if that is unknown."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sampler:
+    """Draws lexemes. Where cells were chosen, the most complete paradigms come first."""
+
+    spec: DataSpec
+    ranks: pd.DataFrame  # by lemma: the `cells` filled, and `frequency` if the top are wanted
+    traits: pd.DataFrame  # by lemma: `forms`, any `stratum`, and what the strata are matched on
+
+    @classmethod
+    def of(cls, name: str, rows: pd.DataFrame, spec: DataSpec, strata: Strata) -> Self:
+        if "lemma" not in rows:
+            raise InputError(f"{name} has no lemmas to sample: remove `lemmas`, or set `columns`.")
+        rows = rows[rows["lemma"] != ""]
+        paradigms, frequency = rows.groupby("lemma"), _lexeme_frequencies(rows)
+        filled = (
+            paradigms["cell"].nunique() if spec.cells and "cell" in rows else paradigms.size() * 0
+        )
+        ranks, traits = filled.to_frame("cells"), paradigms["text"].nunique().to_frame("forms")
+        if frequency is None and (spec.sample == "top" or "frequency" in spec.matched_on):
+            wish = 'sample = "top"' if spec.sample == "top" else 'match = "frequency"'
+            raise InputError(f"{name}: {wish} needs frequencies. Set `frequencies`.")
+        if frequency is not None:
+            traits["frequency"] = np.log(frequency.fillna(0) + frequency[frequency > 0].min())
+            if not (spec.sample == "random" or spec.redraw or spec.sample_seed):
+                ranks["frequency"] = rounded_sums(frequency)
+        if "length" in spec.matched_on:
+            traits["length"] = rows["length"].groupby(rows["lemma"]).mean()
+        if spec.stratify or spec.match:
+            traits = _stratified(name, traits.assign(stratum=strata(traits.index)), spec)
+        sampler = cls(spec, ranks.loc[traits.index], traits)
+        sampler._check_size(name)
+        return sampler
+
+    @property
+    def drawable(self) -> pd.Index:
+        """The lemmas that some seed could draw."""
+        filled = self.ranks["cells"]
+        if self.spec.lemmas is None or "stratum" in self.traits:
+            return filled.index
+        return filled.index[filled >= filled.nlargest(self.spec.lemmas).iloc[-1]]
+
+    def draw(self, *seeds: int) -> pd.Index:
+        """Lots are hashes, so they depend on neither the file's order nor a library's version."""
+        ranks = self.ranks.loc[self.drawable]
+        lots = [sha256(f"{seeds} {lemma}".encode()).hexdigest() for lemma in ranks.index.tolist()]
+        ranks = ranks.assign(lot=lots)
+        order = ranks.sort_values(list(ranks), ascending=False).index
+        if "stratum" in self.traits:
+            order = self._in_turns(order)
+        if self.spec.forms is None:
+            return order[: self.spec.lemmas]
+        excess = (self.traits["forms"][order].cumsum() - self.spec.forms).abs()
+        return order[: excess.to_numpy().argmin() + 1]
+
+    def described(self, drawn: pd.Index, lexemes: int) -> str:
+        """Say how a sample was chosen, in a sentence or two."""
+        how = "by frequency" if "frequency" in self.ranks else "at random"
+        how += ", anew for each seed" * self.spec.redraw
+        how += ", with complete paradigms first" * bool(self.spec.cells)
+        sentence = f"{len(drawn):,} of {lexemes:,} lexemes were chosen {how}."
+        if "stratum" not in self.traits:
+            return sentence
+        groups = self.traits.loc[drawn].groupby("stratum")
+        counts = ", ".join(f"{count} {stratum}" for stratum, count in groups.size().items())
+        sentence += f" They were stratified by {self.spec.stratify or 'regularity'}: {counts}."
+        for trait in self.spec.matched_on:
+            means = groups[trait].mean() if trait == "length" else np.exp(groups[trait].mean())
+            sentence += (
+                f" Matched on {trait}, their means run from {means.min():.3g} to {means.max():.3g}."
+            )
+        return sentence
+
+    def _in_turns(self, order: pd.Index) -> pd.Index:
+        """Let the strata take turns, the smallest first. The others match its pick, if asked to."""
+        traits = self.traits.loc[order]
+        values = traits[self.spec.matched_on]
+        places = ((values - values.mean()) / values.std()).fillna(0).to_numpy()
+        gaps = self.ranks["cells"].max() - self.ranks["cells"][order].to_numpy()
+        queues = sorted(map(list, traits.groupby("stratum").indices.values()), key=len)
+        taken: list[int] = []
+        while any(queues) and len(taken) < (self.spec.lemmas or self.spec.forms or 0):
+            leader, *others = filter(None, queues)
+            taken.append(first := leader.pop(0))
+            for queue in others:
+                distances = ((places[queue] - places[first]) ** 2).sum(axis=1)
+                taken.append(queue.pop(np.lexsort((distances, gaps[queue]))[0]))
+        return order[taken]
+
+    def _check_size(self, name: str) -> None:
+        has = {"lemmas": len(self.traits), "forms": self.traits["forms"].sum()}
+        labelled = " in the strata" * ("stratum" in self.traits)
+        for setting, count in has.items():
+            wanted = getattr(self.spec, setting) or 0
+            if wanted > count and (self.spec.if_fewer == "refuse" or not count):
+                raise InputError(
+                    f"{name}: {setting} = {wanted}, but there are only {count:,}{labelled}."
+                )
+
+
+def _stratified(name: str, traits: pd.DataFrame, spec: DataSpec) -> pd.DataFrame:
+    """Keep the largest strata, as many as the sample can hold a few lexemes of."""
+    sizes = traits.groupby("stratum").size().sort_values(ascending=False, kind="stable")
+    room = (spec.lemmas or (spec.forms or 0) // traits["forms"].mean()) // _LEAST_IN_A_STRATUM
+    kept = sizes[sizes >= _LEAST_IN_A_STRATUM].index[: max(2, int(room))]
+    if len(kept) < 2:
+        found = ", ".join(f"{count:,} {stratum}" for stratum, count in sizes[:5].items())
+        raise InputError(
+            f"{name}: a stratified sample needs two kinds of lexeme with {_LEAST_IN_A_STRATUM} of "
+            f"each, and there are {found or 'none'}. `wuglab data annotate` shows the labels."
+        )
+    return traits[traits["stratum"].isin(kept)]
+
+
+def _lexeme_frequencies(rows: pd.DataFrame) -> pd.Series | None:
+    if "lemma_frequency" in rows and rows["lemma_frequency"].notna().any():
+        return rows.groupby("lemma")["lemma_frequency"].max()
+    if "frequency" in rows and rows["frequency"].notna().any():
+        return rows.drop_duplicates(["lemma", "text"]).groupby("lemma")["frequency"].sum()
+    return None

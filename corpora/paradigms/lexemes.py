@@ -1,0 +1,76 @@
+"""Derives labels, classes and stems from a whole file, for whichever of its lexemes are wanted."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+
+import pandas as pd
+
+from wuglab.corpora.paradigms.derivation import Derivation
+from wuglab.corpora.paradigms.morphology import Paradigm
+from wuglab.forms import Form
+
+MOST_ROWS_LEARNED = 60_000  # for each part of speech; a larger file gives a fixed random share
+
+DERIVED_COLUMNS = [
+    *("regular", "regular_guess", "reason", "inflection_class"),
+    *("stem", "stem_start", "stem_end", "family"),
+]
+
+
+@dataclass(frozen=True, eq=False)
+class WholeLexicon:
+    rows: pd.DataFrame
+    """A form a row, with `part` (of speech), `lemma`, `cell` and `text`, none of them null."""
+
+    split: Callable[[str], Form]
+    morphology: str | None = None
+    alternations: Sequence[Sequence[Form]] = ()
+
+    @cached_property
+    def derivations(self) -> dict[str, Derivation]:
+        """By part of speech. It is filled as they are needed."""
+        return {}
+
+    def derive(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Return the DERIVED_COLUMNS for some rows, which must be whole paradigms."""
+        parts = [
+            pd.DataFrame(list(self._derive(str(part), own)), own.index, DERIVED_COLUMNS, object)
+            for part, own in rows[rows["lemma"] != ""].groupby("part")
+        ]
+        found = pd.concat(parts) if parts else pd.DataFrame(columns=DERIVED_COLUMNS)
+        return found.reindex(rows.index)
+
+    def _derive(self, part: str, rows: pd.DataFrame) -> Iterator[tuple[object, ...]]:
+        if part not in self.derivations:
+            own = self.rows[(self.rows["part"] == part) & (self.rows["lemma"] != "")]
+            learned = self._paradigms(own, _some_lemmas(own))
+            self.derivations[part] = Derivation(learned, self.morphology, self.alternations)
+        derivation, paradigms = (
+            self.derivations[part],
+            self._paradigms(rows, rows["lemma"].unique()),
+        )
+        derivation.add(paradigms)
+        labels = {lemma: derivation.label(lemma) for lemma in paradigms}
+        stems = {lemma: derivation.stems(lemma) for lemma in paradigms}
+        for lemma, text in zip(rows["lemma"].tolist(), rows["text"].tolist(), strict=True):
+            stem = stems[lemma].get(self.split(text), (None,) * 4)
+            yield *labels[lemma], derivation.classes.get(lemma), *stem
+
+    def _paradigms(self, rows: pd.DataFrame, lemmas: Collection[str]) -> dict[str, Paradigm]:
+        """Gather these lemmas' forms, in an order that the file's own does not affect."""
+        found = defaultdict(set)
+        chosen = rows.loc[rows["lemma"].isin(lemmas), ["lemma", "cell", "text"]]
+        for lemma, cell, text in zip(*(chosen[name].tolist() for name in chosen), strict=True):
+            if form := self.split(text):
+                found[lemma].add((cell, form))
+        return {lemma: sorted(found[lemma]) for lemma in lemmas}
+
+
+def _some_lemmas(rows: pd.DataFrame) -> list[str]:
+    """Shuffle the lemmas by hashing, and take as many as may be learned from."""
+    sizes = rows.groupby("lemma").size()
+    order = sorted(sizes.index.tolist(), key=lambda lemma: blake2b(lemma.encode()).digest())
+    return order[: max(100, int((sizes[order].cumsum() <= MOST_ROWS_LEARNED).sum()))]

@@ -1,0 +1,65 @@
+"""Every estimate for one dataset at one setting, and how far they rest on uncertain labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from wuglab.corpora.paradigms.annotation import paradigms_of
+from wuglab.corpora.paradigms.given import DERIVED, UNKNOWN
+from wuglab.workflows.inflection.analysis import contrasts
+from wuglab.workflows.inflection.analysis.conditions import Condition
+from wuglab.workflows.inflection.analysis.contrasts import Contrasts, Key
+from wuglab.workflows.inflection.analysis.nonwords import nonword_table
+from wuglab.workflows.inflection.analysis.trial_results import RELABELLINGS, TrialResults
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.statistics.crossed_estimates import CrossedEstimate
+
+Estimates = dict[Key, CrossedEstimate]
+
+
+@dataclass(frozen=True, eq=False)
+class DatasetEffects:
+    estimates: Estimates
+    doubted: list[Estimates]  # the claims again, under each of RELABELLINGS
+    derived_labels: int  # paradigms, over all seeds' samples
+    unknown_labels: int
+    family: str
+
+    def relabelled(self, key: Key) -> list[CrossedEstimate]:
+        return [found.get(key, self.estimates[key]) for found in self.doubted]
+
+
+def dataset_effects(
+    record: StudyRecord, condition: Condition, twin: Condition | None, length: float
+) -> DatasetEffects:
+    maps = [TrialResults(record, trial) for trial in condition.trials]
+    uniform = [TrialResults(record, trial) for trial in twin.trials] if twin else []
+    nonwords = {
+        m.trial.seed: nonword_table(m, record.model(m.trial)) for m in maps if m.held_out.any()
+    }
+    by_form = record.holdout_by(condition.trials[0]) != "lemma"
+
+    def estimated(
+        of_words: Contrasts, maps: Sequence[TrialResults], uniform: Sequence[TrialResults]
+    ) -> Estimates:
+        found = dict([*of_words, *contrasts.of_frequency(maps, uniform)])
+        if nonwords:
+            found.update(contrasts.of_unseen(maps, nonwords, by_form))
+        return {key: estimate for key, estimate in found.items() if estimate is not None}
+
+    labels = pd.concat(map(paradigms_of, dict.fromkeys(m.dataset for m in maps)))
+    sources = labels.loc[~labels.index.duplicated(), "regular_source"]
+    derived, unknown = int((sources == DERIVED).sum()), int((sources == UNKNOWN).sum())
+    doubted: list[Estimates] = [{} for _ in RELABELLINGS]
+    for found, way in zip(doubted, RELABELLINGS if unknown else (), strict=False):
+        others, twins = ([m.relabelled(way) for m in group] for group in (maps, uniform))
+        found |= estimated(contrasts.of_claims(others), others, twins)
+    about = maps[0].dataset.language
+    return DatasetEffects(
+        estimates=estimated(contrasts.of_words(maps, length), maps, uniform),
+        doubted=doubted,
+        derived_labels=derived,
+        unknown_labels=unknown,
+        family=about.family or about.name or condition.dataset,
+    )

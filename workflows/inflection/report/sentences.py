@@ -1,0 +1,134 @@
+"""Says what became of each claim, in sentences that go no further than their evidence."""
+
+import pandas as pd
+
+from wuglab.workflows.inflection.analysis.claims import CONTRADICTED, INCONCLUSIVE, SUPPORTED, Claim
+from wuglab.workflows.inflection.analysis.contrasts import Key
+from wuglab.workflows.inflection.analysis.effects import LANGUAGES, NEW_LANGUAGE
+from wuglab.workflows.inflection.report.effect_text import written
+from wuglab.workflows.inflection.report.findings import Findings
+from wuglab.workflows.reporting.wording import counted, listed
+
+
+def key_of(claim: Claim, predictor: str = "map") -> Key:
+    return Key(claim.outcome, claim.term, predictor)
+
+
+def verdict(findings: Findings, claim: Claim) -> str:
+    """Return the verdict in a few words, over all settings."""
+    overall = findings.judged(claim)
+    if overall.empty:
+        return _untested(findings, claim)
+    counts = overall["verdict"].value_counts()
+    if len(counts) > 1:
+        return "changes with the setting: " + ", ".join(f"{v} at {n}" for v, n in counts.items())
+    if overall["seeds"].max() == 1:
+        return f"{INCONCLUSIVE}: one seed gives no interval"
+    tested, settings = len(overall), len(findings.variants)
+    where = f"all {settings} settings"
+    if tested < settings:
+        where = f"the {tested} of {settings} settings where it was tested"
+    return counts.index[0] + f" at {where}" * findings.swept
+
+
+def finding(findings: Findings, claim: Claim) -> str:
+    """Return the verdict, its figure, and whatever a reader must know before quoting it."""
+    overall, short = findings.judged(claim), verdict(findings, claim)
+    if overall.empty:
+        return short[0].upper() + short[1:]
+    sentences = [short[0].upper() + short[1:] + _in_the_words(findings, claim, overall) + "."]
+    if not findings.swept:
+        sentences += [_effect(findings, claim, overall), *_by_dataset(findings, claim)]
+        sentences += _other_languages(findings, claim)
+    if (overall["verdict"] != INCONCLUSIVE).any() and findings.unlearned.any():
+        sentences.append("Some of these maps did not learn their words.")
+    return " ".join([*sentences, *_labels(overall)])
+
+
+def _in_the_words(findings: Findings, claim: Claim, overall: pd.DataFrame) -> str:
+    """Finish the verdict's sentence, if a prefix trie shows the same effect."""
+    side = _sides(overall)
+    trie, beyond = (
+        _sides(findings.overall(key_of(claim, by))).reindex(side.index, fill_value=0)
+        for by in ("trie", "map_minus_trie")
+    )
+    shared = (side != 0) & (trie == side)
+    if not shared.any():
+        return ""
+    where = f"at {counted(shared.sum(), 'setting')} " if (shared != (side != 0)).any() else ""
+    partly = bool((beyond[shared] == side[shared]).any())
+    return (
+        f", but {where}the effect lies in the words{', at least in part' * partly}: a prefix trie, "
+        f"which needs no map, shows it too{', though less strongly' * partly}"
+    )
+
+
+def _sides(rows: pd.DataFrame) -> pd.Series:
+    """By setting: 1 if the interval lies above zero, −1 if below, and otherwise 0."""
+    return ((rows["low"] > 0).astype(int) - (rows["high"] < 0)).set_axis(rows["variant"])
+
+
+def _effect(findings: Findings, claim: Claim, overall: pd.DataFrame) -> str:
+    [row], [figure] = overall.itertuples(), findings.written(overall)
+    trie = "".join(findings.written(findings.overall(key_of(claim, "trie"))))
+    figures = figure + f"; the trie has {trie}" * bool(trie)
+    if row.verdict == INCONCLUSIVE:
+        return f"The evidence leaves open whether {claim.if_true} ({figures})."
+    seen = claim.if_true if row.verdict == SUPPORTED else claim.if_false
+    return f"{seen[0].upper()}{seen[1:]} ({figures})."
+
+
+def _by_dataset(findings: Findings, claim: Claim) -> list[str]:
+    rows = findings.rows(key_of(claim))
+    rows = rows[rows["dataset"].isin(list(findings.datasets))]
+    parts = [
+        f"{kind} in {listed(names, 6) if len(names) <= 6 else len(names)}"
+        for kind in (SUPPORTED, CONTRADICTED, INCONCLUSIVE)
+        if len(names := rows.loc[rows["verdict"] == kind, "dataset"])
+    ]
+    return [f"Dataset by dataset, it is {'; '.join(parts)}."] if len(rows) > 1 else []
+
+
+def _other_languages(findings: Findings, claim: Claim) -> list[str]:
+    mean, new = (findings.over_languages(key_of(claim), row) for row in (LANGUAGES, NEW_LANGUAGE))
+    if mean.empty:
+        return []
+    [row], [figure], [another] = mean.itertuples(), written(mean), written(new)
+    known = any(dataset.language.family for dataset in findings.datasets.values())
+    sample = f"languages from {row.families} families" if known else "unrelated languages"
+    return [
+        f"If the datasets are taken as a sample of {sample}, it is {row.verdict} ({figure}), and "
+        f"a new language would probably lie within {another.partition(' ')[2]}."
+    ]
+
+
+def _labels(overall: pd.DataFrame) -> list[str]:
+    derived, unknown = (int(overall[f"{kind}_labels"].max()) for kind in ("derived", "unknown"))
+    if not derived + unknown:
+        return []
+    rests = [f"It rests on {counted(derived, 'label')} of regularity that wuglab derived."] * (
+        derived > 0
+    )
+    if not unknown:
+        return [*rests, "None of them was doubtful, though a sure label can be wrong too."]
+    holds = "survives" if overall["survives_doubt"].all() else "does not survive"
+    return [
+        *rests,
+        f"It leaves out {counted(unknown, 'paradigm')} of unknown regularity, and {holds} those "
+        "doubtful labels going the other way.",
+    ]
+
+
+def _untested(findings: Findings, claim: Claim) -> str:
+    terms = findings.terms
+    if claim.name == "frequency" and "frequency" not in terms:
+        reason = "It needs uniform and frequency regimes, as in the study inflection-frequency"
+    elif claim.term.startswith("unseen_forms") and "unseen_forms" not in terms:
+        reason = "It needs held-out forms, as in the study inflection-unseen"
+    elif claim.outcome == "first_epoch" and "regular" in terms:
+        reason = "Too few forms were learned, or too many at once"
+    elif claim.outcome == "recalled" and "unseen_forms:regular" in terms:
+        reason = 'The maps recall too few unseen forms. Try preset = "generalising"'
+    else:
+        reason = "It needs more regular and irregular paradigms"
+    return f"{INCONCLUSIVE}: not tested. {reason}."

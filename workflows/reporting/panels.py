@@ -1,0 +1,46 @@
+"""Grids of panels, legends and line styles, for the figures of every report."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+Style = dict[str, Any]
+"""Matplotlib's keywords for a line."""
+
+WIDTH = 9.6  # inches
+
+
+def grid(
+    count: int, height: float = 2.3, columns: int = 3, shared: bool = False
+) -> tuple[Figure, list[Axes]]:
+    columns = min(columns, count)
+    rows = ceil(count / columns)
+    size = (min(WIDTH, 1.5 + 4 * columns), 0.6 + height * rows)
+    figure = Figure(figsize=size, layout="constrained")
+    panels = list(figure.subplots(rows, columns, squeeze=False, sharey=shared).flat)
+    for spare in panels[count:]:
+        spare.remove()
+    return figure, panels[:count]
+
+
+def legend(figure: Figure, entries: Mapping[str, Artist], columns: int = 6) -> None:
+    """Put a legend above the panels."""
+    keys = figure.legend(
+        list(entries.values()), [""] * len(entries), loc="outside upper center", ncols=columns
+    )
+    for text, label in zip(keys.get_texts(), entries, strict=True):
+        text.set_text(label)  # given at once, a label that begins with _ would be refused
+
+
+def dataset_line(number: int) -> Style:
+    return {"color": f"C{number % 6}", "linestyle": ("-", "--", ":", "-.")[number // 6 % 4]}
+
+
+def spread(count: int) -> Sequence[float]:
+    """Return offsets that keep several series of one row apart."""
+    return ((np.arange(count) - (count - 1) / 2) * min(0.25, 0.7 / count)).tolist()

@@ -1,0 +1,76 @@
+"""An effect over languages, taken as a sample of languages within a sample of families."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.optimize import minimize
+from scipy.special import stdtr, stdtrit
+
+from wuglab.workflows.statistics.intervals import LEVEL, Interval
+from wuglab.workflows.statistics.regression import Floats
+
+LEAST_FAMILIES = 3
+
+
+class OverLanguages(NamedTuple):
+    mean: Interval
+    p_value: float
+    new_language: Interval  # holds the true effect in a language of another family
+    family_sd: float
+    language_sd: float  # within a family
+    heterogeneity: float  # I²: the share of the estimates' variance that is not sampling error
+
+
+def over_languages(
+    estimates: ArrayLike, variances: ArrayLike, families: ArrayLike
+) -> OverLanguages | None:
+    """Fit a three-level meta-analysis by restricted maximum likelihood.
+
+    Each language's sampling variance is taken as known, which statsmodels' mixed models do not
+    allow. The intervals are Student's, with degrees of freedom from the number of families.
+    """
+    family, names = pd.factorize(np.asarray(families, dtype=object))
+    if len(names) < LEAST_FAMILIES:
+        return None
+    y, errors = np.asarray(estimates, dtype=float), np.asarray(variances, dtype=float)
+    scale = y.var(ddof=1) + errors.mean()
+
+    def fitted(shares: Floats) -> tuple[float, float, float, float]:
+        """Return −2 × the restricted log-likelihood, the mean, its variance, and a second one."""
+        between, within = shares * scale
+        weights = 1 / (errors + within)
+        totals = np.bincount(family, weights)
+        means = np.bincount(family, weights * y) / totals
+        of_families = 1 / (1 / totals + between)
+        mean = of_families @ means / of_families.sum()
+        scatter = of_families @ (means - mean) ** 2
+        misfit = weights @ (y - means[family]) ** 2 + scatter
+        volume = np.log(totals / of_families).sum() - np.log(weights).sum()
+        variance = 1 / of_families.sum()
+        observed = variance * scatter / (len(names) - 1)  # Hartung and Knapp's
+        return misfit + volume - np.log(variance), mean, variance, observed
+
+    # With one language in each family, the two levels cannot be told apart.
+    bounds = [(0.0, 10.0 * (len(names) < len(y))), (0.0, 10.0)]
+    starts = [np.minimum(start, [bounds[0][1], 1]) for start in ([0.5, 0.5], [0.02, 0.02])]
+    fits = [minimize(lambda shares: fitted(shares)[0], start, bounds=bounds) for start in starts]
+    shares = min(fits, key=lambda fit: fit.fun).x
+    _, mean, *variances_of_mean = fitted(shares)
+    variance, (between, within) = max(variances_of_mean), shares * scale
+
+    def interval(spread: float, freedom: int) -> Interval:
+        margin = float(stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(spread))
+        return Interval(mean, mean - margin, mean + margin)
+
+    weights = 1 / errors
+    typical = (len(y) - 1) * weights.sum() / (weights.sum() ** 2 - weights @ weights)
+    return OverLanguages(
+        mean=interval(variance, len(names) - 1),
+        p_value=float(2 * stdtr(len(names) - 1, -abs(mean) / np.sqrt(variance))),
+        new_language=interval(variance + between + within, len(names) - 2),
+        family_sd=float(np.sqrt(between)),
+        language_sd=float(np.sqrt(within)),
+        heterogeneity=float((between + within) / (between + within + typical)),
+    )
