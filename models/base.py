@@ -109,6 +109,10 @@ class Model(ABC):
         """Compute the `score` of `measure` alone. A kind overrides this if that is much cheaper."""
         return self.measure(forms)["score"]
 
+    def log_likelihoods(self, forms: Sequence[Form]) -> NDArray[np.float64]:
+        """Give each form's log probability among all strings of its length, if the kind has one."""
+        return np.full(len(forms), np.nan)
+
     def picture(self, forms: Sequence[Form]) -> "Figure | None":
         """Draw what a plug-in has learned, for `plot`, `wuglab show` and MLflow."""
         return None

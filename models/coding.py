@@ -29,7 +29,7 @@ class Coded:
 
     @property
     def owners(self) -> Codes:
-        """The form that each symbol is in."""
+        """The number of the form that each symbol is in."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
     @property
@@ -39,17 +39,17 @@ class Coded:
         return np.arange(len(self.codes)) - np.repeat(starts, self.lengths)
 
     def count(self, marked: NDArray[np.bool_]) -> Codes:
-        """How many symbols of each form are marked."""
+        """Count the marked symbols of each form."""
         return np.bincount(self.owners[marked], minlength=len(self.lengths))
 
     def recoded(self, table: Codes) -> "Coded":
-        """With each code looked up in `table`, and dropped where that gives UNKNOWN."""
+        """Look each code up in `table`, and drop it where that gives UNKNOWN."""
         codes = table[self.codes]
         kept = (codes != UNKNOWN) & (self.codes != UNKNOWN)
         return Coded(codes[kept], self.count(kept))
 
     def padded(self, before: Sequence[int], after: Sequence[int]) -> "Coded":
-        """With these codes round each form."""
+        """Put these codes before and after each form."""
         lengths = self.lengths + len(before) + len(after)
         ends = np.cumsum(lengths)
         codes = np.empty(lengths.sum(), np.int64)
@@ -59,7 +59,7 @@ class Coded:
         return Coded(codes, lengths)
 
     def windows(self, width: int, boundary: int) -> tuple[Codes, "Coded"]:
-        """Each symbol and each form's end, last in a row of `width` codes, and those last codes.
+        """Return the n-gram that ends at each symbol and each form's end, and those last codes.
 
         `boundary` stands for the end, and for whatever lies before the start.
         """

@@ -14,7 +14,7 @@ BOUNDARY = "word_boundary"
 
 
 def features_of(lexicon: Lexicon) -> Features:
-    """The lexicon's table or, without one, a privative feature for each symbol."""
+    """Return the lexicon's table or, without one, a privative feature for each symbol."""
     if lexicon.features is not None:
         return lexicon.features
     # Brackets and commas delimit features in a grammar.
@@ -23,7 +23,7 @@ def features_of(lexicon: Lexicon) -> Features:
 
 
 def missing_features(lexicon: Lexicon) -> list[str]:
-    """A warning, if the lexicon has no table."""
+    """Return a warning if the lexicon has no feature table."""
     warning = (
         "the dataset has no features, so each symbol is a class of its own and nothing "
         "generalises from one to another. Set the dataset's `features`."
@@ -32,7 +32,7 @@ def missing_features(lexicon: Lexicon) -> list[str]:
 
 
 def with_boundary(features: Features) -> Features:
-    """With a last segment, #, and a last feature that tells it from the others."""
+    """Add a last segment, #, and a last feature that tells it from the others."""
     values = np.pad(features.values, (0, 1))
     values[:, -1] = -1
     values[-1, -1] = 1
@@ -40,7 +40,7 @@ def with_boundary(features: Features) -> Features:
 
 
 def extended(features: Features, more: Features) -> Features:
-    """With the new segments of `more`, provided that it gives them every feature."""
+    """Add the new segments of `more`, provided that it gives them every feature."""
     if (added := more.columns(features.names)) is None:
         return features
     new = [i for i, segment in enumerate(more.segments) if segment not in features.segments]

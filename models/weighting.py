@@ -28,7 +28,7 @@ def form_weights(lexicon: Lexicon, weighting: Weighting | None) -> NDArray[np.fl
 
 
 def weightless_forms(lexicon: Lexicon, weighting: Weighting | None) -> list[str]:
-    """A warning, if some forms would teach nothing."""
+    """Return a warning if some forms would teach nothing."""
     ignored = int((form_weights(lexicon, weighting) == 0).sum())
     warning = (
         f'{ignored} of {len(lexicon.forms)} forms have frequency 0, so weighting = "count" '

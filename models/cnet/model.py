@@ -6,16 +6,19 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy.special import logsumexp
 
 from wuglab.forms import Features, Form
 from wuglab.models.base import Columns, Model
 from wuglab.models.cnet.network import Floats, Network
 from wuglab.models.cnet.settings import Align
+from wuglab.models.cnet.strings import Proposals, all_like, estimated_log_sum
 from wuglab.models.coding import UNKNOWN, Coded, Codes
 from wuglab.models.feature_tables import extended, saved_features, saved_with, with_boundary
 from wuglab.models.saved import Saved
 
 CELLS_AT_ONCE = 1_000_000
+MOST_SUMMED = 100_000  # strings of one length
 
 
 @dataclass(eq=False)
@@ -32,6 +35,7 @@ class Cnet(Model):
     squashed: bool = True  # a compiled grammar has no outer σ, and so no output
     examples: Codes = field(default_factory=lambda: np.zeros((0, 0), np.int64))
     """Rows of slots such as it was trained on, by which its hidden units are interpreted."""
+    probabilistic: bool = False  # it was trained so that P(x | length) is proportional to exp G
 
     def __post_init__(self) -> None:
         self.symbols = self.features.segments
@@ -46,7 +50,7 @@ class Cnet(Model):
         return self.network.V.shape[1] // self.vectors.shape[1]
 
     def slotted(self, forms: Sequence[Form]) -> Codes:
-        """Forms × slots. The row of a form that the net cannot take holds UNKNOWN."""
+        """Return a row of slots for each form, with UNKNOWN if the net cannot take the form."""
         coded = Coded.of(forms, self.symbols)
         spare = (self.slots - coded.lengths)[coded.owners]
         slots, fits = coded.positions + spare * (self.align == "right"), spare >= 0
@@ -59,16 +63,38 @@ class Cnet(Model):
         return self.vectors.take(rows, axis=0).reshape(len(rows), self.network.V.shape[1])
 
     def activations(self, rows: Codes) -> Iterator[Floats]:
-        """Of the hidden units, for some rows at a time."""
+        """Yield the hidden units' activations, for some rows at a time."""
         step = max(1, CELLS_AT_ONCE // max(self.network.V.shape))
         for start in range(0, max(len(rows), 1), step):
             yield self.network.hidden(self.inputs(rows[start : start + step]))
 
+    def harmonies(self, rows: Codes) -> Floats:
+        return np.concatenate([self.network.harmony(hidden) for hidden in self.activations(rows)])
+
     def measure(self, forms: Sequence[Form]) -> Columns:
         rows = self.slotted(forms)
-        harmony = np.concatenate([self.network.harmony(h) for h in self.activations(rows)])
+        harmony = self.harmonies(rows)
         harmony[(rows == UNKNOWN).any(axis=1)] = np.nan
         return {"score": harmony} | ({"output": np.tanh(harmony)} if self.squashed else {})
+
+    def log_likelihoods(self, forms: Sequence[Form]) -> Floats:
+        """Return each form's log probability among all the strings of its length.
+
+        It is NaN unless the net was trained by likelihood.
+        """
+        found = self.scores(forms) if self.probabilistic else np.full(len(forms), np.nan)
+        lengths = np.array([len(form) for form in forms])
+        for length in np.unique(lengths[~np.isnan(found)]).tolist():
+            found[lengths == length] -= self.log_partition(length)
+        return found
+
+    def log_partition(self, length: int, most_listed: int = MOST_SUMMED) -> float:
+        """Return log Σ exp G over the strings of a length. If they are too many, estimate it."""
+        row, segments = self.slotted([self.symbols[:1] * length])[0], len(self.symbols)
+        if segments**length <= most_listed:
+            return float(logsumexp(self.harmonies(all_like(row, segments))))
+        proposals, rng = Proposals.like(self.examples, segments), np.random.default_rng(length)
+        return estimated_log_sum(self.network, self.vectors, row, proposals, rng)
 
     def obstacle(self, form: Form) -> str | None:
         too_long = (
@@ -83,7 +109,11 @@ class Cnet(Model):
         return replace(self, features=more, examples=codes[self.examples])
 
     def save(self) -> Saved:
-        details = {"align": self.align, "squashed": self.squashed}
+        details = {
+            "align": self.align,
+            "squashed": self.squashed,
+            "probabilistic": self.probabilistic,
+        }
         arrays = self.network._asdict() | {"examples": self.examples.astype(np.int16)}
         return saved_with(self.features, self.kind, details, arrays)
 
@@ -91,4 +121,5 @@ class Cnet(Model):
     def load(cls, saved: Saved) -> Self:
         network = Network(*(saved.arrays[name] for name in Network._fields))
         details, examples = saved.details, saved.arrays["examples"].astype(np.int64)
-        return cls(saved_features(saved), network, details["align"], details["squashed"], examples)
+        rest = details["squashed"], examples, details.get("probabilistic", False)
+        return cls(saved_features(saved), network, details["align"], *rest)

@@ -75,7 +75,7 @@ class Examples:
 
     @cached_property
     def _bottleneck(self) -> tuple[Floats, Floats]:
-        """The best linear autoassociator of half the width: the mean and the principal axes."""
+        """The mean and the principal axes: the best linear bottleneck of half the width."""
         spread = np.linspace(0, 1, 8 * BATCH, endpoint=False)
         rows = self._attested[np.searchsorted(np.cumsum(self._shares), spread, side="right")]
         inputs = self._vectors[rows].reshape(len(rows), -1)
@@ -84,5 +84,5 @@ class Examples:
 
 
 def _as_keys(rows: Codes) -> np.ndarray:
-    """Each row as one value that sorts."""
+    """Return each row as one value that can be sorted."""
     return np.ascontiguousarray(rows, np.int32).view(f"V{4 * rows.shape[1]}").ravel()

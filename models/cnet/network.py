@@ -18,16 +18,16 @@ class Network(NamedTuple):
         return np.tanh(self.b + x @ self.V.T)
 
     def harmony(self, hidden: Floats) -> Floats:
-        """F before the outer σ."""
+        """Return G, which is F before the outer σ."""
         return self.delta - hidden @ self.w
 
     def loss(self, x: Floats, targets: Floats, decay: float) -> float:
-        """Half the mean squared error, plus an L2 penalty on V and w."""
+        """Return half the mean squared error, plus an L2 penalty on V and w."""
         errors = np.tanh(self.harmony(self.hidden(x))) - targets
         return float(np.mean(errors**2) + decay * (np.sum(self.V**2) + np.sum(self.w**2))) / 2
 
     def gradient(self, x: Floats, targets: Floats, decay: float) -> "Network":
-        """Of the loss."""
+        """Return the gradient of `loss`."""
         hidden = self.hidden(x)
         output = np.tanh(self.harmony(hidden))
         at_output = (output - targets) * (1 - output**2) / len(x)

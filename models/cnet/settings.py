@@ -2,7 +2,7 @@
 
 from collections import Counter
 from math import prod
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -18,14 +18,32 @@ MAX_SLOTS = 1000
 MAX_WEIGHTS = 20_000_000
 MAX_AUTOASSOCIATOR_INPUTS = 5000
 SMALL_LEXICON = 200
+_IDLE = {
+    "squared-error": ("prior_variance", "sparsity"),
+    "likelihood": ("negatives", "weight_decay"),
+}
 
 
 class CnetSettings(Settings):
+    added_later: ClassVar = {
+        "training": "squared-error",
+        "last_rate": 0.1,
+        "prior_variance": 0.5,
+        "sparsity": 2.0,
+    }
+    presets: ClassVar = {
+        "roots": {"training": "likelihood", "hidden": 64, "epochs": 10},
+        "words": {"training": "likelihood", "hidden": 128, "epochs": 40},
+    }
+
+    training: Literal["squared-error", "likelihood"] = Field(
+        "squared-error", description='"squared-error" against negatives, or "likelihood"'
+    )
     hidden: int = Field(10, ge=1, le=10_000, description="hidden units")
     negatives: Negatives | None = Field(
         None,
-        description='"shuffle", "uniform", "corrupt" or "autoassociator"; by default, what '
-        "suits the dataset",
+        description='for squared error: "shuffle", "uniform", "corrupt" or "autoassociator"; by '
+        "default, what suits the dataset",
     )
     slots: int | None = Field(
         None,
@@ -36,10 +54,17 @@ class CnetSettings(Settings):
     align: Align = Field("right", description='where short forms sit: "left" or "right"')
     weighting: Weighting = Field("type", description=DESCRIPTION)
     epochs: int = Field(30, ge=1, le=100_000, description="epochs, of 100 steps each")
-    learning_rate: float = Field(
-        0.02, gt=0, le=1, description="Adam's first rate, which falls to a tenth"
+    learning_rate: float = Field(0.02, gt=0, le=1, description="Adam's first rate")
+    last_rate: float = Field(0.1, gt=0, le=1, description="the share of that rate left at the end")
+    weight_decay: float = Field(
+        0.001, ge=0, le=1, description="for squared error: strength of the L2 penalty"
     )
-    weight_decay: float = Field(0.001, ge=0, le=1, description="strength of the L2 penalty")
+    prior_variance: float = Field(
+        0.5, ge=1e-6, le=1e6, description="for likelihood: σ² of the penalty w²/2σ² on each weight"
+    )
+    sparsity: float = Field(
+        2.0, ge=0, le=1e6, description="for likelihood: λ of the penalty λ|v| on each input weight"
+    )
 
     def reads(self) -> frozenset[Extra]:
         return extras(self.weighting) | {"features"}
@@ -53,19 +78,26 @@ class CnetSettings(Settings):
                 f"slots = {slots} is too few for {' '.join(longest)!r}, and forms are never cut. "
                 f"Set slots to {len(longest)} or more, or leave it out."
             )
-        negatives = self.negatives or _suitable_negatives(lexicon)
-        if not _leaves_gaps(lexicon, negatives):
+        negatives = None
+        if self.training == "squared-error":
+            negatives = self.negatives or _suitable_negatives(lexicon)
+        if negatives and not _leaves_gaps(lexicon, negatives):
             raise InputError(
                 f'negatives = "{negatives}" can make no unattested form from these forms, so a '
                 "c-net has nothing to tell them from. Choose other negatives or another model."
             )
         self._check_size(slots * (len(features_of(lexicon).names) + 1), negatives)
-        return self.model_copy(update={"slots": slots, "negatives": negatives})
+        return self.model_copy(update={"slots": slots, "negatives": negatives or self.negatives})
 
     def warnings(self, lexicon: Lexicon) -> list[str]:
-        return missing_features(lexicon) + weightless_forms(lexicon, self.weighting)
+        warnings = missing_features(lexicon) + weightless_forms(lexicon, self.weighting)
+        return warnings + [
+            f'{name} has no effect with training = "{self.training}".'
+            for name in _IDLE[self.training]
+            if getattr(self, name) != type(self).model_fields[name].default
+        ]
 
-    def _check_size(self, inputs: int, negatives: Negatives) -> None:
+    def _check_size(self, inputs: int, negatives: Negatives | None) -> None:
         if (weights := inputs * self.hidden) > MAX_WEIGHTS:
             raise InputError(
                 f"hidden = {self.hidden} on {inputs:,} inputs makes {weights:,} weights, which "
@@ -87,7 +119,7 @@ def _suitable_negatives(lexicon: Lexicon) -> Negatives:
 
 
 def _leaves_gaps(lexicon: Lexicon, negatives: Negatives) -> bool:
-    """Whether the strings that this method can make outnumber the attested ones."""
+    """Tell whether the strings that this method can make outnumber the attested ones."""
     for length, attested in Counter(map(len, lexicon.forms)).items():
         choices = [len(lexicon.symbols)] * length
         if negatives == "shuffle":

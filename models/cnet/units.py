@@ -1,5 +1,6 @@
 """Reads a c-net's hidden units as constraints."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,23 +23,23 @@ class Match(NamedTuple):
 
 
 def as_penalties(network: Network) -> Network:
-    """The same function with no negative w, so that an active unit always lowers the score."""
+    """Rewrite the net with no negative w, so that an active unit always lowers the score."""
     signs = np.where(network.w < 0, -1.0, 1.0)
     return Network(network.V * signs[:, None], network.b * signs, network.w * signs, network.delta)
 
 
 def penalties(net: Cnet, rows: Codes) -> Floats:
-    """Rows × units: what each unit takes off the harmony."""
+    """Return what each unit takes off each row's harmony, as rows × units."""
     return np.vstack(list(net.activations(rows))) * net.network.w
 
 
-def best_matches(net: Cnet) -> list[Match | None]:
-    """For each unit, the sequence of classes in adjacent slots that it follows most closely.
+def best_matches(net: Cnet, units: Sequence[int] | slice = slice(None)) -> list[Match | None]:
+    """Find the sequence of classes in adjacent slots that each of these units follows best.
 
     None stands for a unit that treats all examples nearly alike.
     """
     search = _Search(natural_classes(net.features), net.examples)
-    return [search.best(unit) for unit in penalties(net, net.examples).T]
+    return [search.best(unit) for unit in penalties(net, net.examples).T[units]]
 
 
 class _Search:
@@ -86,7 +87,7 @@ class _Search:
         return Match(tuple(self._classes.names[i] for i in chosen), start, float(sign * fit))
 
     def _fits(self, symbols: Codes, target: Floats) -> Floats:
-        """The target's correlation with each class, where the other slots match in these rows."""
+        """Correlate the target with each class, given the rows in which the other slots match."""
         alphabet, count = self._members.shape[1], len(self._rows)
         hits = self._members @ np.bincount(symbols, minlength=alphabet)
         sums = self._members @ np.bincount(symbols, target, alphabet)

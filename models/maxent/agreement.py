@@ -13,7 +13,7 @@ SAMPLED = 20_000
 
 
 def forms_up_to(symbols: Sequence[str], max_length: int) -> tuple[list[Form], bool]:
-    """Every form or, if they are too many, a fixed sample of each length; and whether it is all."""
+    """Return every form, or a fixed sample if they are too many, and whether it is all of them."""
     lengths = range(1, max_length + 1)
     if sum(len(symbols) ** length for length in lengths) <= MOST_LISTED:
         return [form for length in lengths for form in product(symbols, repeat=length)], True

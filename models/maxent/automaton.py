@@ -21,13 +21,18 @@ MAX_BYTES = 2_000_000_000
 
 
 class Automaton(NamedTuple):
-    """State 0 has just read the first boundary."""
+    """A grammar's automaton. Its state 0 has just read the first boundary."""
 
     targets: Indices  # states × segments
     violated: Indices  # states × (segments, then the boundary): the set
     parents: Indices  # by set
     added: Indices  # by set: the constraint that its parent lacks
     longest: int  # of the forms that it will be summed over
+
+    @property
+    def steps(self) -> int:
+        """The number of edges that one sum over all strings passes."""
+        return self.targets.size * self.longest
 
 
 def empty_automaton(segments: int, longest: int) -> Automaton:
@@ -36,7 +41,7 @@ def empty_automaton(segments: int, longest: int) -> Automaton:
 
 
 def intersect(automaton: Automaton, members: Mask, seen: Mask, number: int) -> Automaton:
-    """With constraint `number` too, given the members of its classes and what its tier sees."""
+    """Add constraint `number`, given the members of its classes and what its tier sees."""
     # Bit j of a partial match says that the last j + 1 symbols match the first j + 1 classes.
     matches = (members.T << np.arange(len(members))).sum(axis=1)
     complete = 1 << (len(members) - 1)
@@ -55,7 +60,7 @@ def intersect(automaton: Automaton, members: Mask, seen: Mask, number: int) -> A
 
 
 def by_last_symbol(automaton: Automaton, codes: Codes) -> tuple[Automaton, Codes]:
-    """With its states split by the code of the symbol just read, and each state's code.
+    """Split the states by the code of the symbol just read, and also return each one's code.
 
     `codes` numbers a tier's symbols, the boundary last, and has UNKNOWN for the others.
     """
@@ -79,13 +84,14 @@ def _product(automaton: Automaton, steps: Codes, start: int) -> tuple[Indices, C
     raise InputError(
         f"this grammar's exact expectations need more than the limit of {MAX_BYTES / 1e9:.0f} GB, "
         f"and up to {states * width * bytes_a_state / 1e9:,.1f} GB. Each tier multiplies the "
-        "cost: use fewer tiers, lower their Grams, or lower grams or max_constraints."
+        "cost: use fewer tiers, lower their Grams, lower grams or max_constraints, or set "
+        'selection = "gain".'
     )
 
 
 @njit(cache=True)
 def _reachable(targets: Indices, steps: Indices, start: int, most: int) -> tuple[Indices, Codes]:
-    """Breadth first. It stops soon after it has found more than `most` pairs."""
+    """Find the reachable pairs breadth first, and stop soon after there are more than `most`."""
     segments, width = targets.shape[1], len(steps)
     numbers = np.zeros(len(targets) * width, np.uint32)  # from 1
     pairs = np.empty(min(len(numbers), most + segments), np.int64)
@@ -109,7 +115,7 @@ def _reachable(targets: Indices, steps: Indices, start: int, most: int) -> tuple
 def _violate(
     violated: Indices, states: Codes, partials: Codes, fires: Mask, sets: int
 ) -> tuple[Indices, Indices]:
-    """Each new edge's set, and the parents of the sets that the new constraint makes."""
+    """Return each new edge's set, and the parents of the sets that the new constraint makes."""
     now = violated[states]
     children, parents = np.zeros(sets, np.uint32), np.empty(sets, np.uint32)
     born = 0

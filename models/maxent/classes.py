@@ -46,19 +46,19 @@ SEGMENT = NaturalClass(((BOUNDARY, -1),))
 
 @dataclass(frozen=True, eq=False)
 class Classes:
-    """Distinct sets, largest first, each under its shortest name."""
+    """The distinct classes of a tier, largest first, each under its shortest name."""
 
     names: tuple[NaturalClass, ...]
     members: Mask  # classes × (segments, then the boundary)
 
 
 def spell(sequence: Iterable[NaturalClass]) -> str:
-    """A constraint against this sequence, as the UCLA learner writes it."""
+    """Write a constraint against this sequence, as the UCLA learner writes it."""
     return "*" + "".join(map(str, sequence))
 
 
 def visible(features: Features, tier: Tier | None) -> Mask:
-    """What a constraint on this tier sees. None is the tier of all segments."""
+    """Mark the symbols that a constraint on this tier sees. None is the tier of all segments."""
     seen = NaturalClass(tier.selects if tier else ()).members(features)
     seen[-1] = True
     return seen
@@ -67,7 +67,7 @@ def visible(features: Features, tier: Tier | None) -> Mask:
 def natural_classes(
     features: Features, tier: Tier | None = None, complements: bool = True
 ) -> Classes:
-    """Every class on a tier, with those complements that are not classes themselves."""
+    """List every class on a tier, with those complements that are not classes themselves."""
     bundles = class_bundles(features, tier)
     everything, width = next(iter(bundles)), len(features.segments) + 1
     found = {members: NaturalClass(bundle) for members, bundle in bundles.items()}
@@ -83,7 +83,7 @@ def natural_classes(
 
 
 def class_bundles(features: Features, tier: Tier | None) -> dict[int, Bundle]:
-    """The shortest bundle for each set of segments, as bits. The first is the whole tier."""
+    """Map each set of segments, as bits, to its shortest bundle. The first is the whole tier."""
     everything = _bits(visible(features, tier)[:-1])
     names = [name for name in features.names if tier is None or name in tier.features]
     sets = {

@@ -24,7 +24,7 @@ from wuglab.models.maxent.notation import read_grammar, require_weights
 
 
 class Unit(NamedTuple):
-    """Fires where v · x + b > 0, over as many neighbouring slots as v has rows."""
+    """A unit that fires where v · x + b > 0, over as many adjacent slots as v has rows."""
 
     v: Floats
     b: float
@@ -32,7 +32,7 @@ class Unit(NamedTuple):
 
 
 def compilable_grammar(text: str, features: Features) -> Maxent:
-    """The grammar of a file. It needs no projections, since a tier cannot be compiled."""
+    """Read a grammar from its text. It needs no projections, since a tier cannot be compiled."""
     constraints, weights = read_grammar(text)
     _check_tiers(constraints)
     check_names(constraints, features, ())
@@ -41,7 +41,7 @@ def compilable_grammar(text: str, features: Features) -> Maxent:
 
 
 def compile_to_cnet(grammar: Maxent, max_length: int, gain: float) -> Cnet:
-    """A net for forms of up to `max_length` segments. They sit at the right, after boundaries."""
+    """Build a net for forms of up to `max_length` segments, which sit at the right."""
     names = [*grammar.features.names, BOUNDARY]
     _check_tiers(grammar.constraints)
     _check_size(grammar, max_length, max_length * len(names))
@@ -68,8 +68,9 @@ def compile_to_cnet(grammar: Maxent, max_length: int, gain: float) -> Cnet:
 
 
 def _starts(constraint: Constraint, slots: int) -> list[int]:
-    """Where it could match. The slots are 1 and up, and 0 and `slots + 1` are boundaries.
+    """List the slots where a match of the constraint could start.
 
+    The slots are 1 and up, and 0 and `slots + 1` are boundaries.
     Spare slots hold boundaries too, so one that is not a constraint's first class must be the end.
     """
     edges, end = [c.is_boundary for c in constraint.classes], slots + 1
@@ -82,7 +83,10 @@ def _starts(constraint: Constraint, slots: int) -> list[int]:
 
 
 def _units(constraint: Constraint, names: list[str]) -> Iterator[Unit]:
-    """One, and twice as many for each complement after the first: [^A][^B] = [^A][ ] − [^A][B]."""
+    """Yield a constraint's units: one, doubled for each complement after the first.
+
+    That is because [^A][^B] = [^A][ ] − [^A][B].
+    """
     classes = list(enumerate(constraint.classes))
     # A complement leaves out the boundary, so its slot must hold a segment.
     needed = [(slot, SEGMENT.bundle if c.complement else c.bundle) for slot, c in classes]

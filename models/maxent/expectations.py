@@ -25,15 +25,22 @@ class Expectations:
     lengths: Floats
 
     def violations(self) -> tuple[Floats, float]:
-        """By constraint, after the first boundary; and Σ log Z over the forms."""
+        """Return each constraint's E after the first boundary, and Σ log Z over the forms."""
         targets, violated, parents, added, _ = self.automaton
         factors = _edge_factors(violated, parents, added, np.exp(-self.weights))
         ahead, scales, endings, log_partition = _forward(targets, factors, self.lengths)
         flows = _backward(targets, factors, ahead, scales, endings)
         return _violations(violated, parents, added, flows, len(self.weights)), log_partition
 
+    def log_partitions(self) -> Floats:
+        """Return log Z for each length: the log of the sum of F over all strings of that length."""
+        targets, violated, parents, added, _ = self.automaton
+        factors = _edge_factors(violated, parents, added, np.exp(-self.weights))
+        _, scales, endings, _ = _forward(targets, factors, np.ones(len(self.lengths)))
+        return -np.log(endings) - np.append(0, np.log(scales[:-1]).cumsum())
+
     def ngrams(self, codes: Codes, order: int) -> Floats:
-        """The n-grams that end in each of a tier's segments and in the final boundary.
+        """Return the expected n-grams that end in a tier's segments or in the final boundary.
 
         `codes` numbers the tier's symbols, the boundary last, and has UNKNOWN for the others.
         Whatever lies before the start counts as a boundary. `order` is at least 2.
@@ -65,7 +72,7 @@ def _edge_factors(violated: Indices, parents: Indices, added: Indices, each: Flo
 def _forward(
     targets: Indices, factors: Floats, lengths: Floats
 ) -> tuple[Floats, Floats, Floats, float]:
-    """`ahead`, each step's scale, each length's forms over its weight, and Σ log Z over forms."""
+    """Return `ahead`, each step's scale, each length's forms over its weight, and Σ log Z."""
     states, segments = targets.shape
     ahead = np.zeros((len(lengths), states))
     scales, endings = np.ones(len(lengths)), np.zeros(len(lengths))
@@ -95,7 +102,7 @@ def _forward(
 def _backward(
     targets: Indices, factors: Floats, ahead: Floats, scales: Floats, endings: Floats
 ) -> Floats:
-    """The expected number of passes over each edge."""
+    """Return the expected number of passes over each edge."""
     states, segments = targets.shape
     flows, behind, later = np.zeros(factors.shape), np.zeros(states), np.zeros(states)
     for t in range(len(ahead) - 1, -1, -1):

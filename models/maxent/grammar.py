@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -18,7 +19,7 @@ DEFAULT_TIER = "default"
 
 @dataclass(frozen=True)
 class Constraint:
-    """Violated wherever its classes follow one another on its tier, in a form between two #."""
+    """A ban on a sequence of classes on a tier, in a form that stands between two boundaries."""
 
     classes: tuple[NaturalClass, ...]
     tier: str = DEFAULT_TIER
@@ -27,7 +28,7 @@ class Constraint:
         return spell(self.classes)
 
     def members(self, features: Features) -> Mask:
-        """A row a class."""
+        """Mark the members of each class, in a row for each."""
         return np.array([natural_class.members(features) for natural_class in self.classes])
 
     def details(self) -> list[Any]:
@@ -47,6 +48,11 @@ def tiers_by_name(tiers: Sequence[Tier]) -> dict[str, Tier | None]:
     return {DEFAULT_TIER: None} | {tier.name: tier for tier in tiers}
 
 
+def tier_of_class(natural_class: NaturalClass, features: Features) -> Tier:
+    """Return the tier of bigrams over a class's segments. Its name is the class: [+high]."""
+    return Tier(str(natural_class), natural_class.bundle, features.names, 2)
+
+
 def check_names(
     constraints: Sequence[Constraint], features: Features, tiers: Sequence[Tier]
 ) -> None:
@@ -57,7 +63,8 @@ def check_names(
         if constraint.tier not in known_tiers:
             remedy = " Tiers are defined in the dataset's `projections`."
             problems.setdefault(unknown("tier", constraint.tier, known_tiers) + remedy, constraint)
-        for name, _ in (value for c in constraint.classes for value in c.bundle):
+        selects = [tier.selects for tier in tiers if tier.name == constraint.tier]
+        for name, _ in chain(*(c.bundle for c in constraint.classes), *selects):
             if name not in known_features:
                 problems.setdefault(unknown("feature", name, known_features), constraint)
     if problems:
@@ -78,7 +85,7 @@ class Projections:
             self._laid[name] = padded.codes, padded.owners
 
     def violations(self, constraint: Constraint) -> Codes:
-        """By form."""
+        """Count each form's violations of the constraint."""
         codes, owners = self._laid[constraint.tier]
         first, *rest = np.pad(constraint.members(self._features), [(0, 0), (0, 1)])
         ends = np.flatnonzero(first.take(codes))

@@ -1,71 +1,76 @@
-"""Hayes & Wilson's learner: select a constraint, refit every weight, and repeat."""
+"""Learns a MaxEnt grammar: select constraints, refit every weight, and repeat."""
 
+from dataclasses import replace
 from math import ceil
 
 import numpy as np
 
 from wuglab.errors import InputError
+from wuglab.forms import Tier
 from wuglab.models.base import Learner, Lexicon
 from wuglab.models.coding import Coded
 from wuglab.models.feature_tables import features_of
-from wuglab.models.maxent.fitting import WeightFit
+from wuglab.models.maxent.fitting import LearningData, WeightFit
 from wuglab.models.maxent.grammar import Constraint
+from wuglab.models.maxent.induction import induce_tiers
 from wuglab.models.maxent.model import Maxent
-from wuglab.models.maxent.notation import read_grammar
-from wuglab.models.maxent.search import TierSearch, select
+from wuglab.models.maxent.notation import read_grammar, with_spelt_tiers
+from wuglab.models.maxent.selection import SELECTIONS, Selection
 from wuglab.models.maxent.settings import MaxentSettings
 from wuglab.models.maxent.skeleton import skeleton_classes
 from wuglab.models.saved import Saved
 from wuglab.models.weighting import form_weights
 
-CONSTRAINTS_AN_EPOCH = 5
-ROUGH, FINE = 1e-2, 1e-6  # the fit's tolerance between selections, and at the end
-
 
 class MaxentLearner(Learner):
-    """It draws no random number, so the seed matters only through the forms held out."""
+    """It draws no random number, so the seed matters only through the forms held out.
+
+    With induced tiers it learns twice: once to find the tiers, and again with them.
+    """
 
     @staticmethod
     def warm_up() -> None:
         lexicon = Lexicon((("a", "b"),), ("a", "b"), np.array([1000.0]))
-        MaxentLearner(MaxentSettings.parse({}).resolved(lexicon), lexicon, 0).train_epoch()
+        for selection in SELECTIONS:
+            settings = MaxentSettings.parse({"selection": selection, "max_constraints": 5})
+            MaxentLearner(settings.resolved(lexicon), lexicon, 0).train_epoch()
 
     def __init__(self, settings: MaxentSettings, lexicon: Lexicon, seed: int) -> None:
-        assert settings.weighting, "the settings are not resolved"
-        self._settings, self._tiers, self._features = settings, lexicon.tiers, features_of(lexicon)
-        coded = Coded.of(lexicon.forms, self._features.segments)
-        data = coded, form_weights(lexicon, settings.weighting), self._features
-        self._fit = WeightFit(*data, lexicon.tiers, settings.prior_variance)
-        self._stage = 0  # of the thresholds; past the last when the grammar is complete
-        self._selections: list[tuple[float, float]] = []  # the E and the threshold of each
-        self._searches: dict[str, TierSearch] = {}
+        assert settings.weighting and settings.max_constraints, "the settings are not resolved"
+        self._settings, self._most, self._tiers = settings, settings.max_constraints, lexicon.tiers
+        features = features_of(lexicon)
+        coded = Coded.of(lexicon.forms, features.segments)
+        self._data = LearningData(coded, form_weights(lexicon, settings.weighting), features)
+        self._selection: Selection | None = None
+        self._cues: dict[str, Constraint] = {}  # for each induced tier, what proposed it
+        self._will_induce = settings.tiers == "induce" and settings.grammar is None
         self.epoch, self.epochs = 0, 1
         if settings.grammar is None:
-            self.epochs = ceil(settings.max_constraints / CONSTRAINTS_AN_EPOCH)
             short_list = lexicon.trigram_classes
-            if short_list is None:
-                short_list = skeleton_classes(*data)
-            shape = settings.grams, settings.complements, short_list
-            for name, tier in settings.searched_tiers(lexicon).items():
-                self._searches[name] = TierSearch(*data, tier, *shape)
+            self._short_list = skeleton_classes(*self._data) if short_list is None else short_list
+            an_epoch = self._start_selection().an_epoch
+            self.epochs = ceil(self._most / an_epoch) * (1 + self._will_induce)
+        else:
+            self._tiers = with_spelt_tiers(self._tiers, read_grammar(settings.grammar)[0], features)
+            self._fit = WeightFit(self._data, self._tiers, settings.prior_variance)
 
     @property
     def done(self) -> bool:
-        return super().done or self._stage == len(self._settings.thresholds)
+        return super().done or (self._selection is not None and not self._room(self._selection))
 
     def train_epoch(self) -> None:
-        if self._settings.grammar is None:
+        if self._selection is not None:
             try:
-                self._select_some()
+                self._select_some(self._selection)
             except InputError as error:
                 raise error.at(f"after {len(self._fit.constraints)} constraints") from None
-        elif self._settings.refit:
+        elif self._settings.refit and self._settings.grammar:
             for constraint in read_grammar(self._settings.grammar)[0]:
                 self._fit.add(constraint)
-            self._fit.optimise(ROUGH)
+            self._fit.optimise()
         self.epoch += 1
         if self.done:
-            self._fit.optimise(FINE)
+            self._fit.optimise(final=True)
 
     def evaluate(self) -> dict[str, float]:
         point = {"constraints": float(len(self.model().constraints))}
@@ -76,43 +81,66 @@ class MaxentLearner(Learner):
     def snapshot(self) -> Saved:
         details = {
             "epoch": self.epoch,
-            "stage": self._stage,
             "constraints": [constraint.details() for constraint in self._fit.constraints],
-            "selections": list(self._selections),
-        }
+            "will_induce": self._will_induce,
+            "cues": {name: cue.details() for name, cue in self._cues.items()},
+        } | (self._selection.details() if self._selection else {})
         return Saved(Maxent.kind, details, {"weights": self._fit.weights.copy()})
 
     def restore(self, snapshot: Saved) -> None:
         details = snapshot.details
-        self.epoch, self._stage = details["epoch"], details["stage"]
-        self._selections = list(details["selections"])
-        for constraint in map(Constraint.restore, details["constraints"]):
-            self._add(constraint)
+        self.epoch, self._will_induce = details["epoch"], details.get("will_induce", False)
+        if cues := details.get("cues"):
+            self._cues = {name: Constraint.restore(cue) for name, cue in cues.items()}
+            self._start_selection()
+        if self._selection is not None:
+            self._selection.restore(details)
+        else:
+            for constraint in map(Constraint.restore, details["constraints"]):
+                self._fit.add(constraint)
         self._fit.weights = snapshot.arrays["weights"].copy()
 
     def model(self) -> Maxent:
-        settings, fit = self._settings, self._fit
+        settings, fit, features = self._settings, self._fit, self._data.features
         if settings.grammar is not None and not settings.refit:
             constraints, weights = read_grammar(settings.grammar)
-            return Maxent(self._features, tuple(constraints), np.array(weights), self._tiers)
+            return Maxent(features, tuple(constraints), np.array(weights), self._tiers)
         evidence = {"observed": fit.observed}
-        if settings.grammar is None:
-            evidence["expected"], evidence["threshold"] = np.reshape(self._selections, (-1, 2)).T
-        return Maxent(self._features, tuple(fit.constraints), fit.weights, self._tiers, evidence)
+        grammar = Maxent(features, tuple(fit.constraints), fit.weights, self._tiers, evidence)
+        if (selection := self._selection) is None:
+            return grammar
+        recorded = np.reshape(selection.evidence, (-1, 2)).T
+        return replace(
+            grammar,
+            tiers=(*self._tiers, *self._induced_tiers()),
+            evidence=evidence | dict(zip(("expected", selection.criterion), recorded, strict=True)),
+            cues=self._cues,
+            closed_tiers=tuple(selection.closed_tiers),
+        )
 
-    def _select_some(self) -> None:
-        thresholds, searches = self._settings.thresholds, list(self._searches.values())
-        goal = min((self.epoch + 1) * CONSTRAINTS_AN_EPOCH, self._settings.max_constraints)
-        while len(self._fit.constraints) < goal and self._stage < len(thresholds):
-            found = select(searches, self._fit.expectations(), thresholds[self._stage])
-            if found is None:
-                self._stage += 1
-                continue
-            self._selections.append((found.expected, thresholds[self._stage]))
-            self._add(found.constraint, found.expected)
-            self._fit.optimise(ROUGH)
+    def _induced_tiers(self) -> tuple[Tier, ...]:
+        on_tiers = [replace(cue, tier=name) for name, cue in self._cues.items()]
+        return with_spelt_tiers((), on_tiers, self._data.features)
 
-    def _add(self, constraint: Constraint, expected: float = 0.0) -> None:
-        self._fit.add(constraint, expected)
-        if constraint.tier in self._searches:
-            self._searches[constraint.tier].exclude(constraint)
+    def _start_selection(self) -> Selection:
+        """Start a grammar with no constraints, on the given tiers and those induced so far."""
+        tiers = (*self._tiers, *self._induced_tiers()) if self._settings.tiers else ()
+        start = SELECTIONS[self._settings.selection]
+        self._selection = start(self._settings, self._data, tiers, self._short_list)
+        self._fit = self._selection.fit
+        return self._selection
+
+    def _room(self, selection: Selection) -> int:
+        """Return how many more constraints may be selected."""
+        return 0 if selection.exhausted else self._most - len(self._fit.constraints)
+
+    def _select_some(self, selection: Selection) -> None:
+        goal = len(self._fit.constraints) + selection.an_epoch
+        while len(self._fit.constraints) < goal and self._room(selection):
+            selection.advance(self._room(selection))
+        if self._will_induce and not self._room(selection):
+            self._will_induce = False
+            found = induce_tiers(self._fit, self._tiers, self._settings, self._short_list)
+            if found:
+                self._cues = {tier.name: cue for tier, cue in found.items()}
+                self._start_selection()

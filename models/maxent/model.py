@@ -1,5 +1,6 @@
 """A MaxEnt grammar: F(x) = exp(−Σ wᵢ cᵢ(x)). A form's penalty is that sum."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -7,11 +8,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from wuglab.errors import InputError
 from wuglab.forms import Features, Form, Tier
 from wuglab.models.base import Columns, Model
 from wuglab.models.coding import UNKNOWN, Coded, Codes
 from wuglab.models.feature_tables import extended, saved_features, saved_with
+from wuglab.models.maxent.automaton import empty_automaton, intersect
 from wuglab.models.maxent.classes import SEGMENT, Mask, visible
+from wuglab.models.maxent.expectations import Expectations
 from wuglab.models.maxent.grammar import (
     DEFAULT_TIER,
     Constraint,
@@ -31,12 +35,14 @@ class Maxent(Model):
     weights: NDArray[np.float64]
     tiers: tuple[Tier, ...] = ()
     evidence: Columns = field(default_factory=dict)  # what the learner saw, by constraint
+    cues: dict[str, Constraint] = field(default_factory=dict)  # what proposed each induced tier
+    closed_tiers: tuple[str, ...] = ()  # those whose search ended for lack of room, not evidence
 
     def __post_init__(self) -> None:
         self.symbols = self.features.segments
 
     def violations(self, coded: Coded) -> Iterator[Codes]:
-        """For each constraint, by form."""
+        """Yield each constraint's violations by each form."""
         return map(Projections(coded, self.features, self.tiers).violations, self.constraints)
 
     def measure(self, forms: Sequence[Form]) -> Columns:
@@ -48,11 +54,30 @@ class Maxent(Model):
         penalty[coded.count(coded.codes == UNKNOWN) > 0] = np.nan
         return {"score": 0.0 - penalty, "penalty": penalty}
 
+    def log_likelihoods(self, forms: Sequence[Form]) -> NDArray[np.float64]:
+        """Return each form's exact log probability among all the strings of its length.
+
+        It is NaN if the grammar is too large to sum over them, as a given one can be.
+        """
+        lengths = np.array([len(form) for form in forms], np.int64)
+        automaton = empty_automaton(len(self.symbols), int(lengths.max(initial=0)))
+        tiers, at_start = tiers_by_name(self.tiers), 0.0
+        for number, constraint in enumerate(self.constraints):
+            members = constraint.members(self.features)
+            seen = visible(self.features, tiers[constraint.tier])
+            try:
+                automaton = intersect(automaton, members, seen, number)
+            except InputError:
+                return np.full(len(forms), np.nan)
+            at_start += self.weights[number] * (len(members) == 1 and members[0, -1])
+        sums = Expectations(automaton, self.weights, np.ones(automaton.longest + 1))
+        return self.scores(forms) + at_start - sums.log_partitions()[lengths]
+
     def grammar_text(self) -> str:
         return write_grammar(self.constraints, self.weights.round(6))
 
     def tableau_text(self, forms: Sequence[Form]) -> str:
-        """A line a form: its segments, its penalty, and each constraint's share of that."""
+        """Write a line for each form: its segments, its penalty, and each constraint's share."""
         shares: list[list[str]] = [[] for _ in forms]
         counted = self.violations(Coded.of(forms, self.symbols))
         for constraint, weight, counts in zip(self.constraints, self.weights, counted, strict=True):
@@ -71,13 +96,25 @@ class Maxent(Model):
         )
 
     def constraint_table(self) -> Columns:
-        """A row a constraint, in the order of selection."""
+        """Return a row for each constraint, in the order of selection."""
         return {
             "constraint": np.array([str(c) for c in self.constraints], object),
             "tier": np.array([c.tier for c in self.constraints], object),
             "weight": self.weights,
             **self.evidence,
             "segments": np.array([self._segments(c) for c in self.constraints], object),
+        }
+
+    def induced_tier_table(self) -> Columns:
+        """Return a row for each induced tier, with the constraint that proposed it."""
+        tiers, names = tiers_by_name(self.tiers), np.array(self.symbols)
+        members = [names[visible(self.features, tiers[name])[:-1]] for name in self.cues]
+        used = Counter(constraint.tier for constraint in self.constraints)
+        return {
+            "tier": np.array(list(self.cues), object),
+            "segments": np.array([" ".join(segments) for segments in members], object),
+            "proposed_by": np.array([str(cue) for cue in self.cues.values()], object),
+            "constraints": np.array([used[name] for name in self.cues], np.int64),
         }
 
     def with_segments(self, features: Features) -> Self:
@@ -88,6 +125,8 @@ class Maxent(Model):
             "constraints": [constraint.details() for constraint in self.constraints],
             "tiers": [[t.name, t.selects, t.features, t.grams] for t in self.tiers],
             "evidence": list(self.evidence),
+            "cues": {name: cue.details() for name, cue in self.cues.items()},
+            "closed_tiers": self.closed_tiers,
         }
         arrays = {"weights": self.weights} | self.evidence
         return saved_with(self.features, self.kind, details, arrays)
@@ -104,10 +143,12 @@ class Maxent(Model):
                 for name, selects, features, grams in details["tiers"]
             ),
             {name: saved.arrays[name] for name in details["evidence"]},
+            {name: Constraint.restore(cue) for name, cue in details.get("cues", {}).items()},
+            tuple(details.get("closed_tiers", ())),
         )
 
     def _segments(self, constraint: Constraint) -> str:
-        """Each class by its members, such as `{#} {p t k} {any but a}`."""
+        """Write each class as its members, such as `{#} {p t k} {any but a}`."""
         seen = visible(self.features, tiers_by_name(self.tiers)[constraint.tier])
         every, names = SEGMENT.members(self.features) & seen, np.array([*self.symbols, "#"])
 

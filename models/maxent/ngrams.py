@@ -55,7 +55,10 @@ def split_behind(
 def join_ngrams(
     targets: Indices, factors: Floats, scales: Floats, last: Codes, coming: Floats, histories: int
 ) -> Floats:
-    """Histories × last × coming. A history is the tier's symbols before `last`, as one number."""
+    """Return the expected n-grams, as a table of histories × last symbols × coming symbols.
+
+    A history is the tier's symbols before `last`, as one number.
+    """
     (states, segments), size = targets.shape, coming.shape[2]
     table = np.zeros((histories, size, size))
     now, then = np.zeros((states, histories)), np.zeros((states, histories))  # `ahead`, split

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from math import isnan, nan
 from unicodedata import normalize
 
 from wuglab.errors import InputError, Problems
+from wuglab.forms import Features, Tier
 from wuglab.models.maxent.classes import SEGMENT, NaturalClass
-from wuglab.models.maxent.grammar import DEFAULT_TIER, Constraint
+from wuglab.models.maxent.grammar import DEFAULT_TIER, Constraint, tier_of_class
 
 MAX_CONSTRAINTS = 5000
 MAX_CLASSES_IN_CONSTRAINT = 12
@@ -28,7 +30,7 @@ _LINE = re.compile(
 
 
 def read_grammar(text: str) -> tuple[list[Constraint], list[float]]:
-    """The constraints and their weights, which are NaN where the text gives none."""
+    """Return the constraints and their weights, which are NaN where the text gives none."""
     lines = _constraint_lines(text)
     if not lines:
         raise InputError("there is no constraint here, such as *[+a][-b] (tier=default) 2.5")
@@ -42,6 +44,17 @@ def read_grammar(text: str) -> tuple[list[Constraint], list[float]]:
             read.append(_read_line(line))
     problems.check()
     return [constraint for constraint, _ in read], [weight for _, weight in read]
+
+
+def with_spelt_tiers(
+    tiers: tuple[Tier, ...], constraints: Iterable[Constraint], features: Features
+) -> tuple[Tier, ...]:
+    """Add the tiers that constraints define by naming a class, as in `(tier=[+syllabic])`."""
+    known = {tier.name: tier for tier in tiers}
+    for name in dict.fromkeys(constraint.tier for constraint in constraints):
+        if name not in known and re.fullmatch(r"\[[^^][^][]*\]", name):
+            known[name] = replace(tier_of_class(_read_class(name[1:-1]), features), name=name)
+    return tuple(known.values())
 
 
 def require_weights(
@@ -64,7 +77,7 @@ def canonical_grammar(text: str) -> str:
 
 
 def _constraint_lines(text: str) -> list[tuple[int, str]]:
-    """With their numbers. Empty lines, comments, and a title or header above them are left out."""
+    """Return the numbered lines, without empty ones, comments, and a title above the first."""
     lines: list[tuple[int, str]] = []
     for number, line in enumerate(normalize("NFC", text).split("\n"), 1):
         bare = re.sub(f"^{_GAP}", "", line)

@@ -52,8 +52,9 @@ def best_pair(
     generality: int,
     limit: float,
 ) -> tuple[int, int, int, float]:
-    """The best pair that beats this generality and limit, or −1 twice; and the new two to beat.
+    """Return the best pair that beats this generality and limit, and its own generality and limit.
 
+    The pair is −1 twice if there is none.
     A pair's generality is `scale` times its classes' sizes, and `taken` lists pairs to pass over.
     """
     listed, sizes, complement, lacking, at_least = classes
@@ -100,7 +101,7 @@ def best_pair(
 
 @njit(cache=True)
 def _upper_limit(observed: float, expected: float) -> float:
-    """Of O/E."""
+    """Return the upper confidence limit of O/E."""
     if expected <= 0 or observed + 0.5 >= expected + 1:
         return np.inf
     q = (observed + 0.5) / (expected + 1)
@@ -109,7 +110,7 @@ def _upper_limit(observed: float, expected: float) -> float:
 
 @njit(cache=True)
 def _sum_rows(table: Floats, totals: Floats, listed: NDArray, size: int, out: Floats) -> None:
-    """Of a class's members; for a large class, by taking the other rows from the totals."""
+    """Sum the rows of a class's members. For a large class, take the others from the totals."""
     large = 2 * size > len(listed)
     sign = -1.0 if large else 1.0
     for b in range(len(out)):

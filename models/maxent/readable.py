@@ -24,7 +24,7 @@ Grammar = Mapping[Constraint, float]
 
 
 def upper_limit(observed: float, expected: float) -> float:
-    """Of O/E, at 95% confidence."""
+    """Return the upper limit of O/E, at 95% confidence."""
     q = (observed + 0.5) / (expected + 1)
     return q + 1.96 * sqrt(q * (1 - q) / expected) if q < 1 and expected > 0 else inf
 
@@ -36,14 +36,14 @@ class Readable:
     tiers: tuple[Tier, ...] = ()
 
     def members(self, natural_class: NaturalClass, tier: str) -> set[str]:
-        """The symbols on a tier that are in a class. A complement leaves out the boundary."""
+        """Return a class's symbols on a tier. A complement leaves out the boundary."""
         matching = self._having(natural_class.bundle)
         if natural_class.complement:
             matching = set(self.features.segments) - matching
         return matching & self._seen(tier)
 
     def violations(self, constraint: Constraint, forms: Sequence[Form]) -> Floats:
-        """c(x) for each form x."""
+        """Return c(x) for each form x."""
         seen = self._seen(constraint.tier)
         classes = [self.members(c, constraint.tier) for c in constraint.classes]
 
@@ -55,7 +55,7 @@ class Readable:
         return np.array([count(form) for form in forms], float)
 
     def penalties(self, grammar: Grammar, forms: Sequence[Form]) -> Floats:
-        """Σ wᵢ cᵢ(x)."""
+        """Return Σ wᵢ cᵢ(x) for each form x."""
         terms = (weight * self.violations(c, forms) for c, weight in grammar.items())
         return sum(terms, np.zeros(len(forms)))
 
@@ -63,7 +63,7 @@ class Readable:
         return float(self.violations(constraint, list(self.counts)) @ list(self.counts.values()))
 
     def expected(self, grammar: Grammar, constraints: Sequence[Constraint]) -> list[float]:
-        """In a lexicon with the same lengths, where P(x | length) is proportional to F(x)."""
+        """Return each E in a lexicon with the same lengths, where P(x | length) ∝ F(x)."""
         lengths: dict[int, float] = defaultdict(float)
         for form, count in self.counts.items():
             lengths[len(form)] += count
@@ -75,7 +75,10 @@ class Readable:
         return list(expected)
 
     def slopes(self, grammar: Grammar, variance: float) -> Floats:
-        """Of log likelihood − Σ w²/2σ². At the best weights each is 0, or below 0 where w = 0."""
+        """Return the gradient of log likelihood − Σ w²/2σ².
+
+        At the best weights each slope is 0, or below 0 where w = 0.
+        """
         observed = [self.observed(constraint) for constraint in grammar]
         weights = np.array(list(grammar.values()))
         return np.subtract(self.expected(grammar, list(grammar)), observed) - weights / variance
@@ -83,7 +86,7 @@ class Readable:
     def candidates(
         self, tier: str, length: int, short_list: Sequence[Bundle]
     ) -> Iterator[Constraint]:
-        """With at most one complement, and at most two classes that are not on the short list."""
+        """Yield the constraints with at most one complement and two classes off the short list."""
         classes = natural_classes(self.features, tiers_by_name(self.tiers)[tier]).names
         short = [self.members(NaturalClass(bundle), tier) for bundle in short_list]
         free = {c: c.complement or self.members(c, tier) not in short for c in classes}
@@ -92,14 +95,14 @@ class Readable:
                 yield Constraint(chosen, tier)
 
     def generality(self, constraint: Constraint) -> Fraction:
-        """The share of its tier's n-grams that it bans."""
+        """Return the share of its tier's n-grams that a constraint bans."""
         sizes = [len(self.members(c, constraint.tier)) for c in constraint.classes]
         return Fraction(prod(sizes), len(self._seen(constraint.tier)) ** len(sizes))
 
     def selectable(
         self, grammar: Grammar, threshold: float, grams: int, short_list: Sequence[Bundle]
     ) -> dict[Constraint, float]:
-        """The shortest and then most general accurate new constraints, with their limits."""
+        """Return the shortest and then most general accurate new constraints, with their limits."""
         longest = {name: t.grams if t else grams for name, t in tiers_by_name(self.tiers).items()}
         for length in range(1, max(longest.values()) + 1):
             tiers = [tier for tier in longest if length <= longest[tier]]

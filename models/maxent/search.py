@@ -1,4 +1,4 @@
-"""Selection: the shortest and then most general constraint whose O/E is surely low enough."""
+"""A tier's candidate constraints, and the shortest, most general one whose O/E is low enough."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
-from wuglab.forms import Bundle, Features, Tier
-from wuglab.models.coding import UNKNOWN, Coded
+from wuglab.forms import Bundle, Tier
+from wuglab.models.coding import UNKNOWN, Codes
 from wuglab.models.maxent.classes import EDGE, NaturalClass, natural_classes, visible
 from wuglab.models.maxent.expectations import Expectations, Floats
+from wuglab.models.maxent.fitting import LearningData
 from wuglab.models.maxent.grammar import DEFAULT_TIER, Constraint
 from wuglab.models.maxent.pairs import best_pair, class_arrays
 
@@ -24,12 +26,23 @@ class Candidate:
     expected: float
 
 
+class Layout(NamedTuple):
+    """The candidates that have two free classes in the same places, and the same others."""
+
+    length: int
+    places: tuple[int, int]  # of the free classes
+    anchors: tuple[int, ...]  # the classes from the short list that fill the other places
+    observed: Floats  # by the symbols in the two free places
+    expected: Floats
+    taken: Codes  # the pairs of free classes that the grammar already has
+
+
 def select(
     searches: Sequence["TierSearch"], expectations: Expectations, threshold: float
 ) -> Candidate | None:
     tables = {search: search.expected_ngrams(expectations) for search in searches}
     for length in range(1, max(search.grams for search in searches) + 1):
-        found = [s.best(length, tables[s], threshold) for s in searches if length <= s.grams]
+        found = [s.best(length, tables[s], threshold) for s in searches if length <= s.longest]
         if any(found):
             return max(filter(None, found), key=lambda candidate: candidate.generality)
     return None
@@ -40,15 +53,15 @@ class TierSearch:
 
     def __init__(
         self,
-        coded: Coded,
-        counts: Floats,
-        features: Features,
+        data: LearningData,
         tier: Tier | None,
         grams: int,
         complements: bool,
         short_list: Sequence[Bundle],
     ) -> None:
         self.name, self.grams = (tier.name, tier.grams) if tier else (DEFAULT_TIER, grams)
+        self.longest = self.grams  # the most classes that are still sought in a constraint
+        coded, counts, features = data
         seen = visible(features, tier)
         classes = natural_classes(features, tier, complements)
         self._names, self._members = classes.names, classes.members[:, seen]
@@ -82,34 +95,37 @@ class TierSearch:
             self._taken[key].append(chosen[i] * len(self._names) + chosen[j])
 
     def best(self, length: int, table: Floats, threshold: float) -> Candidate | None:
-        """Given the table of `expected_ngrams`."""
-        expected = self._slices(table, length)
+        """Return the most general accurate candidate, given the table of `expected_ngrams`."""
         best, generality, limit = None, 0, 0.0
-        for (places, anchors), o, e in zip(
-            self._layouts(length), self._observed[length], expected, strict=True
-        ):
-            taken = np.array(self._taken.get((length, *places, *anchors), ()), np.int64)
+        for layout in self._layouts(length, table):
+            *_, anchors, o, e, taken = layout
             scale = prod(int(self._arrays.sizes[anchor]) for anchor in anchors)
             i, j, generality, limit = best_pair(
                 o, e, self._arrays, taken, threshold, scale, generality, limit
             )
             if i >= 0:
-                chosen = list(anchors)
-                chosen.insert(places[0], i)
-                chosen.insert(places[1], j)
-                best = chosen[-length:], e[self._members[i]][:, self._members[j]].sum()
+                expected = e[self._members[i]][:, self._members[j]].sum()
+                best = self._constraint(layout, i, j), expected
         if best is None:
             return None
-        constraint = Constraint(tuple(self._names[i] for i in best[0]), self.name)
-        return Candidate(constraint, Fraction(generality, len(table) ** length), best[1])
+        return Candidate(best[0], Fraction(generality, len(table) ** length), best[1])
 
-    def _layouts(self, length: int) -> Iterator[tuple[tuple[int, int], tuple[int, ...]]]:
-        """The places of the two free classes, and the listed classes that fill the others."""
+    def _layouts(self, length: int, table: Floats) -> Iterator[Layout]:
         width = max(length, 2)
-        return product(combinations(range(width), 2), product(self._anchors, repeat=width - 2))
+        shapes = product(combinations(range(width), 2), product(self._anchors, repeat=width - 2))
+        tables = self._observed[length], self._slices(table, length)
+        for (places, anchors), observed, expected in zip(shapes, *tables, strict=True):
+            taken = np.array(self._taken.get((length, *places, *anchors), ()), np.int64)
+            yield Layout(length, places, anchors, observed, expected, taken)
+
+    def _constraint(self, layout: Layout, first: int, second: int) -> Constraint:
+        chosen = list(layout.anchors)
+        chosen.insert(layout.places[0], first)
+        chosen.insert(layout.places[1], second)
+        return Constraint(tuple(self._names[i] for i in chosen[-layout.length :]), self.name)
 
     def _slices(self, table: Floats, length: int) -> Floats:
-        """For each layout, the table summed over the listed classes, which leaves bigrams."""
+        """Sum the table over the listed classes of each layout, which leaves bigrams."""
         size, table = len(table), table.sum(axis=tuple(range(table.ndim - length)))
         if table.ndim == 1:  # a unigram is a pair whose first class can only be the boundary
             return np.pad(table[None, None], [(0, 0), (size - 1, 0), (0, 0)])

@@ -1,7 +1,7 @@
 """The settings of a MaxEnt grammar."""
 
 from itertools import pairwise
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -16,29 +16,60 @@ from wuglab.models.maxent.notation import (
     canonical_grammar,
     read_grammar,
     require_weights,
+    with_spelt_tiers,
 )
 from wuglab.models.weighting import DESCRIPTION, Weighting, extras, form_weights, weightless_forms
 
 MAX_TIER_GRAMS = 4
 MAX_NGRAMS = 30_000_000
-_INDUCTION = ("max_constraints", "thresholds", "grams", "complements", "tiers")
+ACCURATE_CONSTRAINTS = 200
+_GAIN = ("min_gain", "min_gain_per_form")
+_SELECTION = ("selection", "thresholds", *_GAIN, "grams", "complements", "tiers", "max_tiers")
 
 
 class MaxentSettings(Settings):
     files: ClassVar = {"grammar": canonical_grammar}
+    added_later: ClassVar = {
+        "selection": "accuracy",
+        "min_gain": 6.0,
+        "min_gain_per_form": 0.001,
+        "max_tiers": 3,
+    }
+    presets: ClassVar = {
+        "words": {"selection": "gain", "tiers": "induce", "weighting": "type"},
+    }
 
-    max_constraints: int = Field(
-        200, ge=1, le=MAX_CONSTRAINTS, description="the most constraints to select"
+    selection: Literal["accuracy", "gain"] = Field(
+        "accuracy", description='"accuracy" selects by O/E, and "gain" by the rise in likelihood'
+    )
+    max_constraints: int | None = Field(
+        None,
+        ge=1,
+        le=MAX_CONSTRAINTS,
+        description=f"the most constraints to select; by default {ACCURATE_CONSTRAINTS} by "
+        f"accuracy, and {MAX_CONSTRAINTS:,} by gain",
     )
     thresholds: list[float] = Field(
         [0.01, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6],
         description="the accuracy schedule: a constraint's O/E must lie below each in turn",
     )
+    min_gain: float = Field(
+        6.0,
+        ge=0.01,
+        le=1e12,
+        description="the least rise in log likelihood that earns a constraint",
+    )
+    min_gain_per_form: float = Field(
+        0.001, ge=0, le=100, description="the same for each training form; the higher one holds"
+    )
     grams: int = Field(
         3, ge=1, le=3, description="the most classes in a constraint on the default tier"
     )
     complements: bool = Field(True, description="allow one complement class, [^X], a constraint")
-    tiers: bool = Field(True, description="also select constraints on the dataset's projections")
+    tiers: bool | Literal["induce"] = Field(
+        True, description='also select on the dataset\'s projections; "induce" finds more tiers'
+    )
+    max_tiers: int = Field(3, ge=1, le=20, description="the most tiers to induce")
     prior_variance: float = Field(
         1.0, ge=1e-6, le=1e6, description="σ² of the penalty w²/2σ² on each weight"
     )
@@ -56,6 +87,13 @@ class MaxentSettings(Settings):
         if not thresholds or any(a >= b for a, b in pairwise([0, *thresholds, 1])):
             raise ValueError("give rising numbers above 0 and below 1, such as [0.01, 0.1, 0.3]")
         return thresholds
+
+    @field_validator("tiers", mode="before")
+    @classmethod
+    def _known_choice(cls, tiers: object) -> object:
+        if not isinstance(tiers, bool) and tiers != "induce":
+            raise ValueError('give true, false or "induce"')
+        return tiers
 
     @model_validator(mode="after")
     def _has_weights(self) -> Self:
@@ -82,7 +120,12 @@ class MaxentSettings(Settings):
                 self._check_size(lexicon, tier)
         else:
             self._check_grammar(self.grammar, lexicon)
-        return self.model_copy(update={"weighting": weighting})
+        most = self.max_constraints or self._usual_most()
+        return self.model_copy(update={"weighting": weighting, "max_constraints": most})
+
+    def least_gain(self, forms: float) -> float:
+        """Return the gain that earns a constraint, in a lexicon that counts so many forms."""
+        return max(self.min_gain, self.min_gain_per_form * forms)
 
     def warnings(self, lexicon: Lexicon) -> list[str]:
         warnings = missing_features(lexicon) + weightless_forms(lexicon, self.weighting)
@@ -93,19 +136,36 @@ class MaxentSettings(Settings):
                 'counts, and so as little evidence. Give counts, or set weighting = "type".'
             )
         if self.grammar is None:
-            return warnings
-        fields, features = type(self).model_fields, features_of(lexicon)
-        if unused := [name for name in _INDUCTION if getattr(self, name) != fields[name].default]:
+            return warnings + self._idle_settings()
+        unused = ["max_constraints"] * (self.max_constraints not in (None, self._usual_most()))
+        if unused := unused + self._changed(*_SELECTION):
             warnings.append(f"a given grammar is used whole, so {', '.join(unused)} has no effect.")
-        tiers = tiers_by_name(lexicon.tiers)
+        features, constraints = features_of(lexicon), read_grammar(self.grammar)[0]
+        tiers = tiers_by_name(with_spelt_tiers(lexicon.tiers, constraints, features))
         return warnings + [
             f"{c} has a class with no segment on the tier {c.tier!r}, so nothing violates it."
-            for c in read_grammar(self.grammar)[0]
+            for c in constraints
             if not (c.members(features) & visible(features, tiers[c.tier])).any(axis=1).all()
         ]
 
     def searched_tiers(self, lexicon: Lexicon) -> dict[str, Tier | None]:
         return tiers_by_name(lexicon.tiers if self.tiers else ())
+
+    def _usual_most(self) -> int:
+        return ACCURATE_CONSTRAINTS if self.selection == "accuracy" else MAX_CONSTRAINTS
+
+    def _changed(self, *names: str) -> list[str]:
+        return [n for n in names if getattr(self, n) != type(self).model_fields[n].default]
+
+    def _idle_settings(self) -> list[str]:
+        """Warn of settings that were changed, but that this way of selecting does not read."""
+        induces = self.tiers == "induce"
+        idle = ("thresholds",) if self.selection == "gain" else () if induces else _GAIN
+        how = f'with selection = "{self.selection}"'
+        warnings = [f"{name} has no effect {how}." for name in self._changed(*idle)]
+        if induces and self.grams < 3:
+            warnings.append("tiers are induced from trigrams, so none will be. Set grams = 3.")
+        return warnings
 
     def _check_size(self, lexicon: Lexicon, tier: Tier | None) -> None:
         features = features_of(lexicon)
@@ -126,6 +186,7 @@ class MaxentSettings(Settings):
 
     def _check_grammar(self, text: str, lexicon: Lexicon) -> None:
         constraints, weights = read_grammar(text)
-        check_names(constraints, features_of(lexicon), lexicon.tiers)
+        features = features_of(lexicon)
+        check_names(constraints, features, with_spelt_tiers(lexicon.tiers, constraints, features))
         if not self.refit:
             require_weights(constraints, weights, "Give each its weight, or set refit = true.")

@@ -11,7 +11,7 @@ ALTERNATING = 0.6  # between independent segments, a feature changes at most hal
 
 
 def skeleton_classes(coded: Coded, counts: Floats, features: Features) -> tuple[Bundle, ...]:
-    """The boundary, any segment, and both values of the feature that alternates most, if one does.
+    """Return the boundary, any segment, and both values of a feature that alternates, if any.
 
     In whole words that feature tells vowels from consonants, whatever it is called.
     """

@@ -12,6 +12,8 @@ from wuglab.models.base import Columns, Model
 from wuglab.models.coding import UNKNOWN, Coded, Codes
 from wuglab.models.saved import Saved
 
+MOST_SUMMED = 5_000_000  # n-grams, in a sum over all strings
+
 
 @dataclass(eq=False)
 class Ngram(Model):
@@ -63,6 +65,29 @@ class Ngram(Model):
             "score": np.bincount(owners, np.log(self.probabilities(keys)), len(forms)),
             "unknown_symbols": coded.count(coded.codes == UNKNOWN),
         }
+
+    def log_likelihoods(self, forms: Sequence[Form]) -> NDArray[np.float64]:
+        lengths = np.array([len(form) for form in forms], np.int64)
+        if self.outcomes**self.order > MOST_SUMMED:
+            return super().log_likelihoods(forms)
+        return self.scores(forms) - self._log_chances_of_lengths(lengths.max(initial=0))[lengths]
+
+    def _log_chances_of_lengths(self, longest: int) -> NDArray[np.float64]:
+        """Sum the probabilities of all strings of counted symbols, for each length from 0."""
+        size, boundary = self.outcomes**self.order, self.counted
+        contexts = np.zeros((self.outcomes,) * (self.order - 1))
+        contexts[(boundary,) * contexts.ndim] = 1
+        found, scale = np.zeros(longest + 1), 0.0
+        for position in range(longest + 1):
+            if self.positional or not position:
+                keys = position * size + np.arange(size)
+                table = self.probabilities(keys).reshape(*contexts.shape, -1)
+            grams = contexts[..., None] * table
+            found[position] = scale + np.log(grams[..., boundary].sum())
+            grams[..., boundary:] = 0
+            scale += np.log(total := grams.sum())
+            contexts = np.asarray(grams.sum(axis=0) / total)
+        return found
 
     def obstacle(self, form: Form) -> None:
         return None

@@ -12,13 +12,15 @@ from wuglab.models.base import Learner, Model
 from wuglab.storage.declared import DeclaredTable
 from wuglab.storage.records import Trial
 from wuglab.workflows.phonotactics import tables
+from wuglab.workflows.phonotactics.analysis.comparison import PLACES
 from wuglab.workflows.phonotactics.analysis.judgements import for_items, judged_forms_of
+from wuglab.workflows.phonotactics.analysis.likelihood import LIKELIHOOD, held_out_likelihood
 from wuglab.workflows.phonotactics.analysis.places import places_of
 from wuglab.workflows.phonotactics.comparison_forms import comparison_forms_of, scores_of
 from wuglab.workflows.planning.holdout import form_splitter
 from wuglab.workflows.reporting.document import Section
 from wuglab.workflows.results.record import StudyRecord
-from wuglab.workflows.workflow import Evaluation, Splitter, TableSource, Task, Workflow
+from wuglab.workflows.workflow import Basis, Evaluation, Splitter, TableSource, Task, Workflow
 
 HOLDOUT = 0.2
 SHORT_LIST = 100
@@ -36,6 +38,7 @@ class Phonotactics(Workflow):
     }
     headline = (
         "auc_matched",
+        LIKELIHOOD,
         "ocp_adjacent_auc",
         "ocp_nonadjacent_auc",
         "ratings_spearman",
@@ -51,6 +54,16 @@ class Phonotactics(Workflow):
         usual = HOLDOUT if len(dataset.forms) >= SHORT_LIST else 0.0
         return form_splitter(dataset, usual if spec.holdout is None else spec.holdout)
 
+    def objectives(self, dataset: Dataset) -> Mapping[str, Basis]:
+        found: dict[str, Basis] = dict.fromkeys(["auc_matched", "auc", LIKELIHOOD], "held_out")
+        if dataset.places:
+            found |= dict.fromkeys(PLACES, "places")
+        items = judged_forms_of(dataset)
+        for name in items.metrics(np.zeros(len(items.forms))):
+            if name not in ("unscored", "ratings_temperature") and not name.endswith("ceiling"):
+                found[name] = "ratings" if name.startswith("ratings") else "tests"
+        return found
+
     def evaluate(self, learner: Learner, model: Model, task: Task) -> Evaluation:
         forms = task.whole.forms
         metrics = {}
@@ -62,15 +75,16 @@ class Phonotactics(Workflow):
         return Evaluation(metrics, {"words": words | {"score": model.scores(forms)}})
 
     def study_metrics(self, record: StudyRecord, trial: Trial) -> dict[str, float]:
-        dataset, metrics = record.dataset(trial), {}
+        dataset, held_out = record.dataset(trial), record.words(trial)["held_out"].to_numpy(bool)
         items = judged_forms_of(dataset)
-        if not (dataset.places or items.forms):
+        if not (dataset.places or items.forms or held_out.any()):
             return {}
         model = record.model(trial)
+        estimates = held_out_likelihood(model, dataset, held_out)
         if dataset.places:
             places = places_of(dataset)
-            estimates = places.estimates(scores_of(model, places.forms))
-            metrics = {name: estimate.value for name, estimate in estimates.items()}
+            estimates |= places.estimates(scores_of(model, places.forms))
+        metrics = {name: estimate.value for name, estimate in estimates.items()}
         if items.forms:
             metrics |= items.metrics(scores_of(for_items(model, dataset), items.forms))
         return metrics

@@ -8,6 +8,7 @@ _KIND_NAMES = {
     "maxent": "MaxEnt",
     "ngram": "the n-gram model",
     "tsom": "the TSOM",
+    "neighbours": "the neighbourhood model",
     "rules": "the rule model",
     "analogy": "the analogical model",
 }

@@ -45,9 +45,7 @@ def differences(findings: Findings) -> Section:
             blocks.append(_pairs(findings, rows, f"differences-{term.replace('_', '-')}", caption))
     if many:
         blocks.append(
-            Text(
-                "With so many datasets, only the exported table effects compares them in pairs."
-            )
+            Text("With so many datasets, only the exported table effects compares them in pairs.")
         )
     return Section(title, blocks)
 

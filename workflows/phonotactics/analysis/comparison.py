@@ -9,6 +9,7 @@ import numpy as np
 from wuglab.forms import Form
 from wuglab.storage.records import Trial
 from wuglab.workflows.phonotactics.analysis.judgements import for_items, judged_forms_of
+from wuglab.workflows.phonotactics.analysis.likelihood import LIKELIHOOD, held_out_likelihood
 from wuglab.workflows.phonotactics.analysis.places import places_of
 from wuglab.workflows.phonotactics.comparison_forms import comparison_forms_of, scores_of
 from wuglab.workflows.results.record import StudyRecord
@@ -23,9 +24,10 @@ RATINGS = (
     "ratings_pearson",
     "ratings_spearman_unattested",
     "ratings_pearson_unattested",
+    "ratings_partial",
 )
 TESTS = ("legal_auc",)
-METRICS = (*RATINGS, *TESTS, *HELD_OUT, *PLACES)
+METRICS = (*RATINGS, *TESTS, *HELD_OUT, LIKELIHOOD, *PLACES)
 """The first that is defined for a dataset is its main metric."""
 
 BASELINE = "(attested or not)"
@@ -79,6 +81,8 @@ class DatasetComparison:
 
     def interval(self, metric: str, variant: str) -> Interval:
         by_seed = self.estimates[metric].get(variant, {})
+        if metric == LIKELIHOOD:
+            return item_intervals.interval(by_seed.values())
         return item_intervals.bounded_interval(
             by_seed.values(), floor=-1 if metric in RATINGS else 0
         )
@@ -124,6 +128,7 @@ def _measure(record: StudyRecord, trial: Trial) -> Measured:
         pool = comparison_forms_of(dataset.forms)
         scores = scores[: len(pool.forms)] if dataset.places else scores_of(model, pool.forms)
         estimates |= pool.held_out_estimates(scores, held_out)
+        estimates |= held_out_likelihood(model, dataset, held_out)
     model, forms = for_items(model, dataset), judged_forms_of(dataset).forms
     scores = scores_of(model, forms)
     obstacles = {forms[i]: model.obstacle(forms[i]) for i in np.flatnonzero(np.isnan(scores))}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,11 @@ import pandas as pd
 from wuglab.corpora.dataset import Dataset
 from wuglab.forms import Form
 from wuglab.models.base import Model
+from wuglab.workflows.phonotactics.analysis.raters import (
+    split_half_ceiling,
+    trivial_predictors,
+    unexplained,
+)
 from wuglab.workflows.statistics.item_estimates import (
     Floats,
     Ints,
@@ -22,6 +27,7 @@ from wuglab.workflows.statistics.item_estimates import (
 from wuglab.workflows.workflow import Mask
 
 SOURCES = ("ratings", "tests")
+LEGAL, ILLEGAL = ("legal", "grammatical"), ("illegal", "ungrammatical")  # how categories begin
 _COLUMNS = {"form": "str", "segments": "str", "category": "str", "rating": "float64"}
 
 
@@ -32,6 +38,8 @@ class JudgedForms:
     table: pd.DataFrame  # source, form, segments, category, rating, attested
     forms: list[Form]
     groups: Ints
+    predictors: Floats  # by form: a constant, its length and its unigram score
+    dataset: Dataset
 
     def source(self, name: str) -> Mask:
         return (self.table["source"] == name).to_numpy()
@@ -43,7 +51,17 @@ class JudgedForms:
             name: correlation(scores[rated], ratings, (kept & among)[rated], ranked)
             for name, kept, ranked in self._correlations()
         }
-        return estimates | self._legality(scores, among)
+        return estimates | self._partial(scores, among) | self._legality(scores, among)
+
+    @cached_property
+    def ceilings(self) -> dict[str, float]:
+        """For each correlation with ratings, the highest that the raters' own agreement allows."""
+        rated = self.source("ratings")
+        found = {
+            name: split_half_ceiling(self.dataset, kept[rated], ranked)
+            for name, kept, ranked in self._correlations()
+        }
+        return {name: value for name, value in found.items() if not np.isnan(value)}
 
     def metrics(self, scores: Floats) -> dict[str, float]:
         """Each is over all its forms, so it is undefined if the model cannot score one."""
@@ -53,8 +71,10 @@ class JudgedForms:
             metrics[name] = np.nan if np.isnan(scores[kept]).any() else float(r)
         if (rated := self.source("ratings")).any():
             metrics |= fitted(scores[rated], ratings[rated])
-        legality = self._legality(scores, np.ones(len(scores), bool))
-        metrics |= {name: estimate.value for name, estimate in legality.items()}
+        every = np.ones(len(scores), bool)
+        others = self._partial(scores, every) | self._legality(scores, every)
+        metrics |= {name: estimate.value for name, estimate in others.items()}
+        metrics |= {f"{name}_ceiling": value for name, value in self.ceilings.items()}
         return metrics | {"unscored": float(np.isnan(scores).sum())}
 
     def _correlations(self) -> Iterator[tuple[str, Mask, bool]]:
@@ -64,11 +84,19 @@ class JudgedForms:
                 yield f"ratings_pearson{suffix}", kept, False
                 yield f"ratings_spearman{suffix}", kept, True
 
+    def _partial(self, scores: Floats, among: Mask) -> dict[str, ItemEstimate]:
+        """Correlate scores with ratings, once length and the unigram are taken out of both."""
+        if not (rated := self.source("ratings")).any():
+            return {}
+        kept, ratings = rated & among, self.table["rating"].to_numpy()
+        x, y = (unexplained(values, self.predictors, kept)[rated] for values in (scores, ratings))
+        return {"ratings_partial": correlation(x, y, kept[rated])}
+
     def _legality(self, scores: Floats, among: Mask) -> dict[str, ItemEstimate]:
         categories = self.table["category"].fillna("").str.lower().str
         legal, illegal = (
             categories.startswith(word).to_numpy(float) * self.source("tests")
-            for word in ("legal", "illegal")
+            for word in (LEGAL, ILLEGAL)
         )
         if not (legal.any() and illegal.any()):
             return {}
@@ -88,7 +116,7 @@ def judged_forms_of(dataset: Dataset) -> JudgedForms:
     table = pd.concat(parts, ignore_index=True)[["source", *_COLUMNS]]
     forms, known = [tuple(spaced.split(" ")) for spaced in table["segments"]], set(dataset.forms)
     table["attested"] = np.array([form in known for form in forms], dtype=bool)
-    return JudgedForms(table, forms, groups_of(forms))
+    return JudgedForms(table, forms, groups_of(forms), trivial_predictors(dataset, forms), dataset)
 
 
 def for_items(model: Model, dataset: Dataset) -> Model:

@@ -7,15 +7,32 @@ import pandas as pd
 
 from wuglab.storage.records import Trial
 from wuglab.workflows.phonotactics.analysis.comparison import DatasetComparison
+from wuglab.workflows.phonotactics.analysis.likelihood import LIKELIHOOD
+from wuglab.workflows.phonotactics.report.fairness import (
+    MOST_TIED,
+    is_capped,
+    tied_forms,
+    weighting_of,
+)
 from wuglab.workflows.reporting.document import Block, Caution, Table, Text
 from wuglab.workflows.reporting.wording import counted, listed
-
-_REGIMES = {"uniform": "type", "frequency": "count", "shuffled": "shuffled count"}
 
 
 def cautions(analysis: DatasetComparison) -> Iterator[Block]:
     firsts = [runs[0].trial for runs in analysis.runs.values()]
-    yield from _weighting(firsts)
+    yield from _weighting(analysis, firsts)
+    if capped := [variant for variant in analysis.runs if is_capped(analysis, variant)]:
+        yield Caution(
+            f"{listed(capped)} stopped at max_constraints, with patterns left to learn. Raise it, "
+            'or set preset = "words", which stops when the evidence does.'
+        )
+    for variant in analysis.runs:
+        tied, rated = tied_forms(analysis, variant)
+        if tied > max(MOST_TIED * rated, 1):
+            yield Caution(
+                f"{variant} gives {tied:,} of the {rated:,} rated forms one score, so its "
+                "correlations rest on the few others."
+            )
     yield from _unscored(analysis)
     yield from _seeds(analysis)
     if analysis.dataset.features is None and {"cnet", "maxent"} & set(analysis.kinds.values()):
@@ -23,7 +40,7 @@ def cautions(analysis: DatasetComparison) -> Iterator[Block]:
             "This dataset has no features, so each segment is a class of its own and no model "
             "can generalise from one segment to another. Set the dataset's features."
         )
-    given = [trial for trial in firsts if trial.settings.get("grammar")]
+    given = [trial for trial in firsts if trial.kind == "maxent" and trial.settings["grammar"]]
     if given and "auc" in analysis.estimates:
         yield Caution(
             f"The constraints of {_named(given, firsts)} come from a file. If they were learned "
@@ -44,13 +61,10 @@ def _named(some: list[Trial], trials: list[Trial]) -> str:
     return listed(dict.fromkeys(t.variant if t.model in partly else t.model for t in some))
 
 
-def _weighting(trials: list[Trial]) -> Iterator[Block]:
+def _weighting(analysis: DatasetComparison, trials: list[Trial]) -> Iterator[Block]:
     models = defaultdict(list)
     for trial in trials:
-        if trial.settings.get("refit", True):  # otherwise it learns nothing from the forms
-            weighting = (
-                trial.settings.get("weighting") or _REGIMES[trial.settings.get("regime", "uniform")]
-            )
+        if weighting := weighting_of(analysis, trial.variant):
             models[weighting].append(trial)
     if len(models) > 1:
         parts = "; ".join(f"by {how} in {_named(some, trials)}" for how, some in models.items())
@@ -101,6 +115,7 @@ def _seeds(analysis: DatasetComparison) -> Iterator[Block]:
         for metric, variants in analysis.estimates.items()
         for variant in seeds
         if set(variants.get(variant, ())) != seeds[variant]
+        if variant in variants or metric not in (LIKELIHOOD, "ratings_partial")
     ]
     if patchy:
         yield Caution(

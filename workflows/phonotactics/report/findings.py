@@ -8,12 +8,14 @@ import pandas as pd
 from wuglab.models.kinds import KINDS
 from wuglab.workflows.phonotactics.analysis.comparison import BASELINE, DatasetComparison
 from wuglab.workflows.phonotactics.report.cautions import cautions
+from wuglab.workflows.phonotactics.report.fairness import obstacle
 from wuglab.workflows.phonotactics.report.meanings import MEANINGS
 from wuglab.workflows.reporting.document import Block, Subheading, Table, Text
 from wuglab.workflows.reporting.wording import counted, kind_name, listed, number, with_interval
 from wuglab.workflows.statistics.intervals import Interval
 
 VERBS = {"loses": "loses to", "wins": "beats", "undecided": "is not clearly different from"}
+UNEVEN = "not comparable"
 TIE = 1e-9  # two perfect figures can differ by rounding, with no variance
 
 
@@ -28,6 +30,7 @@ class Contest(NamedTuple):
     low: float
     high: float
     verdict: str
+    obstacle: str | None
 
     @property
     def interval(self) -> Interval:
@@ -55,12 +58,15 @@ def _verdicts(analysis: DatasetComparison) -> list[Block]:
     highest = number(analysis.mean(main, top))
     tied = [v for v in analysis.estimates[main] if number(analysis.mean(main, v)) == highest]
     best = highest if len(tied) > 1 else with_interval(analysis.interval(main, top))
-    lead = f"{size} On {MEANINGS[main]} ({main}), the highest is {best}, for {listed(tied)}."
+    lead = f"{size} At {MEANINGS[main]} ({main}), the highest figure is {best}, for {listed(tied)}."
+    if ceiling := analysis.items.ceilings.get(main):
+        lead += f" The raters' own agreement allows {number(ceiling)} at most."
     kind = "cnet" if "cnet" in analysis.kinds.values() else top_kind
     contests = list(_contests(analysis, kind))
     if not contests:
         return [Text(lead)]
-    rivals = [rival for rival in (*KINDS, BASELINE) if any(c.rival_kind == rival for c in contests)]
+    known = dict.fromkeys([*KINDS, *analysis.kinds.values(), BASELINE])
+    rivals = [rival for rival in known if any(c.rival_kind == rival for c in contests)]
     sentences = [_sentence(kind, [c for c in contests if c.rival_kind == r]) for r in rivals]
     shown = pd.DataFrame(
         {
@@ -92,19 +98,24 @@ def _contests(analysis: DatasetComparison, kind: str) -> Iterator[Contest]:
             gap = analysis.difference(metric, model, rival)
             verdict = "loses" if gap.high < -TIE else "wins" if gap.low > TIE else "undecided"
             value, rival_value = analysis.mean(metric, model), analysis.mean(metric, rival)
-            yield Contest(metric, model, value, rival_kind, rival, rival_value, *gap, verdict)
+            why = obstacle(analysis, metric, model, rival)
+            sides = model, value, rival_kind, rival, rival_value
+            yield Contest(metric, *sides, *gap, UNEVEN if why else verdict, why)
 
 
 def _sentence(kind: str, contests: list[Contest]) -> str:
-    """The main metric's verdict comes first."""
-    rival = _named(contests[0].rival_kind)
-    clauses = [
-        f"{VERBS[verdict]} {'it' if i else rival} on "
-        + listed((c.metric for c in contests if c.verdict == verdict), most=len(contests))
-        for i, verdict in enumerate(dict.fromkeys(contest.verdict for contest in contests))
-    ]
-    subject = _named(kind)
-    return f"{subject[0].upper()}{subject[1:]} {'; '.join(clauses)}."
+    """Compare two kinds of model in words, with the main metric's verdict first."""
+    subject, rival = _named(kind), _named(contests[0].rival_kind)
+    sentences = []
+    for verdict, why in dict.fromkeys((c.verdict, c.obstacle) for c in contests):
+        tasks = [MEANINGS[c.metric] for c in contests if (c.verdict, c.obstacle) == (verdict, why)]
+        at = f" at {listed(tasks, len(tasks))}"
+        if why:
+            at *= len(tasks) < len(contests)
+            sentences.append(f"{subject} cannot be ranked against {rival}{at}, because {why}.")
+        else:
+            sentences.append(f"{subject} {VERBS[verdict]} {rival}{at}.")
+    return " ".join(sentence[0].upper() + sentence[1:] for sentence in sentences)
 
 
 def _named(kind: str) -> str:

@@ -20,7 +20,7 @@ from wuglab.workflows.reporting.document import (
     Text,
 )
 from wuglab.workflows.reporting.pictures import cnet
-from wuglab.workflows.reporting.wording import counted, number
+from wuglab.workflows.reporting.wording import counted, listed, number
 
 MODELS_SHOWN = 6  # of each kind
 CONSTRAINTS_SHOWN = 15
@@ -65,6 +65,16 @@ def _grammar(analysis: DatasetComparison, trial: Trial) -> Iterator[Block]:
     caption = f"The {len(shown)} heaviest of {counted(len(data), 'constraint')}."
     shown["weight"] = shown["weight"].apply(number, decimals=2)
     yield Table(_name("constraints", trial), caption, data, shown)
+    if model.cues:
+        caption = "The induced tiers, each with the trigram constraint that led to it."
+        yield Table(_name("tiers", trial), caption, pd.DataFrame(model.induced_tier_table()))
+    elif trial.settings.get("tiers") == "induce":
+        yield Text("No tier was induced: none that the trigrams suggested would explain enough.")
+    if model.closed_tiers:
+        yield Text(
+            f"Longer constraints on the tiers {listed(model.closed_tiers)} were no longer sought "
+            "once exact sums over all strings had become too slow."
+        )
     yield Attachment(
         f"{_name('grammar', trial)}.txt",
         "The grammar, in the UCLA learner's notation.",
@@ -91,4 +101,6 @@ def _units(analysis: DatasetComparison, trial: Trial) -> Iterator[Block]:
     data = cnet.unit_table(model)
     figures = data[["weight", "influence", "correlation"]].map(number, decimals=2)
     shown = data.assign(**figures).fillna("–")
-    yield Table(_name("units", trial), "Each unit's best-matching constraint.", data, shown)
+    yield Table(
+        _name("units", trial), "The strongest units' best-matching constraints.", data, shown
+    )

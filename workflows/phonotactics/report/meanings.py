@@ -1,14 +1,16 @@
 """What the study's metrics mean, in the words of the report."""
 
 MEANINGS = {
-    "ratings_pearson": "human ratings",
-    "ratings_spearman": "the order of human ratings",
-    "ratings_pearson_unattested": "ratings of unattested forms",
-    "ratings_spearman_unattested": "the order of unattested forms",
-    "legal_auc": "legal against illegal test forms",
-    "auc_matched": "held-out forms against matched strings",
-    "auc": "held-out forms against any strings",
-    "ocp_adjacent_auc": "avoiding adjacent pairs of one place",
-    "ocp_nonadjacent_auc": "avoiding distant pairs of one place",
+    "ratings_pearson": "predicting people's ratings",
+    "ratings_spearman": "ordering the forms as people do",
+    "ratings_pearson_unattested": "predicting the ratings of unattested forms",
+    "ratings_spearman_unattested": "ordering the unattested forms as people do",
+    "ratings_partial": "predicting ratings beyond length and segment frequency",
+    "legal_auc": "telling legal test forms from illegal ones",
+    "auc_matched": "telling held-out forms from strings of equally common segments",
+    "auc": "telling held-out forms from any strings",
+    "held_out_log_likelihood": "giving held-out forms a high probability",
+    "ocp_adjacent_auc": "disliking adjacent consonants of one place",
+    "ocp_nonadjacent_auc": "disliking distant consonants of one place",
 }
 """The metrics that a model can win or lose on. A preference in doubling is not one."""

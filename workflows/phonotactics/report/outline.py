@@ -5,14 +5,17 @@ from itertools import groupby
 
 import numpy as np
 
+from wuglab.models.kinds import kind_names
 from wuglab.workflows.phonotactics.analysis.comparison import HELD_OUT, DatasetComparison
+from wuglab.workflows.phonotactics.analysis.likelihood import LIKELIHOOD
 from wuglab.workflows.phonotactics.comparison_forms import comparison_forms_of
 from wuglab.workflows.phonotactics.report.cooccurrence import cooccurrence
 from wuglab.workflows.phonotactics.report.findings import findings
 from wuglab.workflows.phonotactics.report.learned import learned
 from wuglab.workflows.phonotactics.report.ratings import how_to_add_ratings, ratings, tests
 from wuglab.workflows.phonotactics.report.side_by_side import side_by_side
-from wuglab.workflows.reporting.document import Block, Section, Subheading, Text
+from wuglab.workflows.reporting.document import Block, Caution, Section, Subheading, Text
+from wuglab.workflows.reporting.provenance import data_choices
 from wuglab.workflows.reporting.wording import counted, listed
 from wuglab.workflows.results.record import StudyRecord
 
@@ -24,7 +27,9 @@ METHOD = (
     "Intervals are 95%, for the mean over seeds. They add the variance over items (DeLong's for an "
     "AUC, the jackknife's for a correlation) to that over seeds, and so err on the wide side. "
     "With one seed they cover the items alone. Differences are paired by item and by seed.",
-    "A model wins or loses where the interval of the difference excludes 0. The best setting of "
+    "A model wins or loses where the interval of the difference excludes 0, unless the two weight "
+    "their forms differently, a grammar stopped at its cap, or one gives most rated forms the same "
+    "score. The best setting of "
     "each kind is picked on the figure that it is then judged by, which flatters a kind with many "
     "settings, and no interval is corrected for the number of comparisons.",
     "The c-net has the architecture of Alderete, Tupper & Frisch (2012), but the way it is trained "
@@ -34,16 +39,19 @@ METHOD = (
 
 
 def sections(record: StudyRecord) -> list[Section]:
-    by_dataset = groupby(record.finished, key=lambda trial: trial.dataset)
+    usable = [trial for trial in record.finished if trial.kind in kind_names()]
+    by_dataset = groupby(usable, key=lambda trial: trial.dataset)
     analyses = [DatasetComparison(record, list(trials)) for _, trials in by_dataset]
-    found = [Section("Findings", findings(analyses))]
+    gone = listed(sorted({trial.kind for trial in record.finished} - set(kind_names())))
+    lost: list[Block] = [Caution(f"The plug-in {gone} is not installed, so it is left out.")]
+    found = [Section("Findings", lost * bool(gone) + findings(analyses))]
     for analysis in analyses:
         blocks = [*ratings(analysis), *tests(analysis), *_held_out(analysis)]
         found.append(Section(f"{analysis.label}: comparison", blocks + cooccurrence(analysis)))
     found += [Section(f"{each.label}: what was learned", learned(each)) for each in analyses]
     if unrated := [each.label for each in analyses if each.dataset.ratings is None]:
         found.append(Section("Adding human ratings", how_to_add_ratings(record, unrated)))
-    return [*found, Section("How the models are compared", list(map(Text, METHOD)))]
+    return [*found, Section("Methods", [*map(Text, METHOD), *data_choices(record)])]
 
 
 def _held_out(analysis: DatasetComparison) -> list[Block]:
@@ -68,4 +76,10 @@ def _held_out(analysis: DatasetComparison) -> list[Block]:
             unranked[f"{counted(len(lacking), 'form')} of length {sizes}"].append(name)
     for forms, names in unranked.items():
         text += f" There is no such string for {forms}, left out of every model's {listed(names)}."
-    return [heading, Text(text), *side_by_side(analysis, HELD_OUT, "held-out")]
+    if LIKELIHOOD not in analysis.estimates:
+        return [heading, Text(text), *side_by_side(analysis, HELD_OUT, "held-out")]
+    text += (
+        " The log likelihood is in nats a segment, with each form taken among all strings of its "
+        "length. Only models that give probabilities have one."
+    )
+    return [heading, Text(text), *side_by_side(analysis, (*HELD_OUT, LIKELIHOOD), "held-out")]

@@ -20,7 +20,7 @@ from wuglab.workflows.reporting.document import (
     Text,
     Verbatim,
 )
-from wuglab.workflows.reporting.wording import counted, listed, number
+from wuglab.workflows.reporting.wording import counted, listed, number, with_interval
 from wuglab.workflows.results.record import StudyRecord
 
 MODELS_DRAWN = 12
@@ -47,9 +47,27 @@ def ratings(analysis: DatasetComparison) -> list[Block]:
             )
         )
     blocks += side_by_side(analysis, RATINGS, "ratings")
+    blocks += _beyond_the_trivial(analysis)
     if "ratings_pearson" in analysis.estimates:
         blocks += [_scatter(analysis, rated), _temperatures(analysis, rated)]
     return blocks + by_category(analysis, "ratings")
+
+
+def _beyond_the_trivial(analysis: DatasetComparison) -> list[Block]:
+    if "ratings_partial" not in analysis.estimates:
+        return []
+    intervals = {
+        variant: analysis.interval("ratings_partial", variant) for variant in analysis.runs
+    }
+    adding = [f"{v} ({with_interval(found, 2)})" for v, found in intervals.items() if found.low > 0]
+    others = [variant for variant, found in intervals.items() if not found.low > 0]
+    text = (
+        "A form's length and the frequency of its segments (a unigram model) sway raters by "
+        "themselves. ratings_partial is the correlation that is left when both are taken out."
+    )
+    text += f" Something beyond them is added by {listed(adding)}." * bool(adding)
+    text += f" There is no clear sign of that for {listed(others)}." * bool(others)
+    return [Text(text)]
 
 
 def tests(analysis: DatasetComparison) -> list[Block]:
@@ -59,7 +77,7 @@ def tests(analysis: DatasetComparison) -> list[Block]:
     text = f"{counted(count, 'test form')}. The export table named tests has every score."
     blocks: list[Block] = []
     if "legal_auc" in analysis.estimates:
-        text += " legal_auc ranks those whose category starts with legal against the illegal."
+        text += " legal_auc ranks those marked legal or grammatical against those marked otherwise."
         blocks = side_by_side(analysis, TESTS, "tests")
     return [Subheading("Test forms"), Text(text), *blocks, *by_category(analysis, "tests")]
 

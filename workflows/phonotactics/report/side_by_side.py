@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 
 from wuglab.models.kinds import KINDS
 from wuglab.workflows.phonotactics.analysis.comparison import BASELINE, RATINGS, DatasetComparison
+from wuglab.workflows.phonotactics.analysis.likelihood import LIKELIHOOD
 from wuglab.workflows.reporting.document import Block, Figure, Table, Text
-from wuglab.workflows.reporting.wording import listed, with_interval
+from wuglab.workflows.reporting.wording import listed, number, with_interval
 from wuglab.workflows.statistics.intervals import Interval
 
 MODELS_DRAWN = 30
@@ -55,7 +56,12 @@ def _values(
     )
     cells = {m: [with_interval(intervals[v, m]) for v in variants] for m in metrics}
     caption = "Means over seeds, with 95% intervals over items and seeds."
-    return Table(name, caption, data, pd.DataFrame({"model": variants} | cells))
+    shown, ceilings = pd.DataFrame({"model": variants} | cells), analysis.items.ceilings
+    if ceilings.keys() & metrics:
+        data["ceiling"] = data["metric"].map(ceilings)
+        shown.loc[len(shown)] = ["(ceiling)", *(number(ceilings.get(m, np.nan)) for m in metrics)]
+        caption += " The ceiling comes from how well random halves of the raters agree."
+    return Table(name, caption, data, shown)
 
 
 def _differences(
@@ -88,7 +94,7 @@ def _figure(
         _dots(above, [analysis.interval(metric, variant) for variant in variants], colours)
         _dots(below, [analysis.difference(metric, variant, rival) for variant in variants], colours)
         above.set_title(metric, fontsize=9)
-        if metric not in RATINGS:
+        if metric not in (*RATINGS, LIKELIHOOD):
             above.axvline(0.5, color="grey", linewidth=0.8, linestyle=":")
         below.axvline(0, color="grey", linewidth=0.8)
         below.set_xlabel(f"minus {rival}")

@@ -15,6 +15,7 @@ from wuglab.models.maxent.classes import spell
 from wuglab.workflows.reporting.pictures.cells import draw_cells
 
 BANDS = 10
+UNITS_READ = 24  # finding a unit's constraint takes a search
 FEATURES_DRAWN = 60
 COLUMNS = 56  # of cells, across the picture
 CELL = 0.15  # inches
@@ -27,7 +28,7 @@ def picture(model: Cnet, forms: Sequence[Form] = ()) -> Figure:
     features = np.sort(np.argsort(-abs(weights).max(axis=(0, 1)))[:FEATURES_DRAWN])
     pitch = max(model.slots + 1, 4)
     across = min(len(weights), max(1, COLUMNS // pitch))
-    units = _by_influence(model).index[: across * BANDS]
+    units = _by_influence(model).index[: min(across * BANDS, UNITS_READ)]
     bands = [units[start : start + across] for start in range(0, len(units), across)]
     width, height = min(across * pitch, COLUMNS) * CELL, len(features) * CELL + 0.25
     figure = Figure(
@@ -51,23 +52,30 @@ def picture(model: Cnet, forms: Sequence[Form] = ()) -> Figure:
 def tables(model: Cnet, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame | str]:
     shown: dict[str, pd.DataFrame | str] = {"Hidden units": unit_table(model)}
     if forms:
-        scores = model.scores(forms)
-        taken = penalties(model, model.slotted(forms))
-        taken[np.isnan(scores)] = np.nan
-        lead = pd.DataFrame({"form": [" ".join(form) for form in forms], "score": scores})
-        units = pd.DataFrame(taken).rename(columns=lambda unit: f"unit {unit + 1}")
-        shown["Each unit's penalty"] = lead.join(units)
+        steps, units = trace(model, forms), _by_influence(model)["unit"][:UNITS_READ]
+        shown["Each unit's penalty"] = steps[
+            ["form", "score", *(f"unit {n}" for n in sorted(units))]
+        ]
     return shown
 
 
-def unit_table(model: Cnet) -> pd.DataFrame:
-    """A row a unit, the most influential first."""
+def trace(model: Cnet, forms: Sequence[Form]) -> pd.DataFrame:
+    """Return each form's score, and what each unit takes off it."""
+    scores, taken = model.scores(forms), penalties(model, model.slotted(forms))
+    taken[np.isnan(scores)] = np.nan
+    lead = pd.DataFrame({"form": [" ".join(form) for form in forms], "score": scores})
+    return lead.join(pd.DataFrame(taken).rename(columns=lambda unit: f"unit {unit + 1}"))
+
+
+def unit_table(model: Cnet, most: int = UNITS_READ) -> pd.DataFrame:
+    """Describe the most influential units, each by the constraint that it follows best."""
+    units = _by_influence(model)[:most]
     try:
-        rows = list(map(_described, best_matches(model)))
+        rows = list(map(_described, best_matches(model, units.index.tolist())))
     except InputError as error:  # a c-net can have more natural classes than can be listed
-        rows = [{"constraint": f"(not searched: {error})"}] * len(model.network.w)
-    matches = pd.DataFrame(rows, columns=["effect", "constraint", "slots", "correlation"])
-    return _by_influence(model).join(matches).reset_index(drop=True)
+        rows = [{"constraint": f"(not searched: {error})"}] * len(units)
+    matches = pd.DataFrame(rows, units.index, ["effect", "constraint", "slots", "correlation"])
+    return units.join(matches).reset_index(drop=True)
 
 
 def _by_influence(model: Cnet) -> pd.DataFrame:

@@ -46,9 +46,28 @@ def tables(model: Maxent, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame 
     if model.constraints:
         heaviest = pd.DataFrame(model.constraint_table()).nlargest(SHOWN, "weight")
         shown["Heaviest constraints"] = heaviest[["constraint", "tier", "weight", "segments"]]
+    if model.cues:
+        shown["Induced tiers"] = pd.DataFrame(model.induced_tier_table())
     if forms:
         shown["Tableau"] = model.tableau_text(forms)
     return shown
+
+
+def trace(model: Maxent, forms: Sequence[Form]) -> pd.DataFrame:
+    """Return the tableau, with a row for each violated constraint, or one empty row for none."""
+    counts, rows = list(model.violations(Coded.of(forms, model.symbols))), []
+    for i, (form, score) in enumerate(zip(forms, model.scores(forms), strict=True)):
+        violated = [
+            (str(constraint), constraint.tier, count[i], weight * count[i])
+            for constraint, weight, count in zip(
+                model.constraints, model.weights, counts, strict=True
+            )
+            if count[i]
+        ]
+        rows += [(" ".join(form), score, *row) for row in violated or [(None, None, 0, 0.0)]]
+    return pd.DataFrame(
+        rows, columns=["form", "score", "constraint", "tier", "violations", "penalty"]
+    )
 
 
 def _draw_weights(axes: Axes, table: pd.DataFrame) -> None:

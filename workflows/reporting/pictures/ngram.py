@@ -42,11 +42,15 @@ def tables(model: Ngram, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame |
         "Commonest n-grams": _grams(model, model.keys[top]).assign(count=model.counts[top])
     }
     if forms:
-        keys, owners = model.keys_of(Coded.of(forms, model.symbols))
-        steps = _grams(model, keys)
-        steps.insert(0, "form", [" ".join(forms[owner]) for owner in owners])
-        shown["Symbol by symbol"] = steps
+        shown["Symbol by symbol"] = trace(model, forms)
     return shown
+
+
+def trace(model: Ngram, forms: Sequence[Form]) -> pd.DataFrame:
+    keys, owners = model.keys_of(Coded.of(forms, model.symbols))
+    steps = _grams(model, keys)
+    steps.insert(0, "form", [" ".join(forms[owner]) for owner in owners])
+    return steps
 
 
 def _commonest(parts: Codes, model: Ngram) -> Codes:

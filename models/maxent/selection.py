@@ -1,0 +1,156 @@
+"""The two ways to grow a grammar, by accuracy and by gain, and when each of them stops."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from math import inf
+from typing import Any, ClassVar
+
+from wuglab.forms import Bundle, Tier
+from wuglab.models.maxent.fitting import LearningData, WeightFit
+from wuglab.models.maxent.gain import GainSearch
+from wuglab.models.maxent.grammar import DEFAULT_TIER, Constraint
+from wuglab.models.maxent.newton import NewtonFit
+from wuglab.models.maxent.search import select
+from wuglab.models.maxent.settings import MaxentSettings
+
+MOST_STEPS = 40_000_000  # of one sum over all strings: states × segments × the longest form
+CONSTRAINTS_A_FURTHER_PICK = 10
+
+
+class Selection(ABC):
+    """A grammar that is being selected, on the default tier and these others."""
+
+    an_epoch: ClassVar[int]  # constraints
+    criterion: ClassVar[str]  # the name of the figure that is recorded with each constraint's E
+    fit_type: ClassVar[type[WeightFit]]
+
+    def __init__(
+        self,
+        settings: MaxentSettings,
+        data: LearningData,
+        tiers: tuple[Tier, ...],
+        short_list: Sequence[Bundle],
+    ) -> None:
+        self.settings = settings
+        self.fit = self.fit_type(data, tiers, settings.prior_variance)
+        self.evidence: list[tuple[float, float]] = []
+        shape = settings.grams, settings.complements, short_list
+        searches = (GainSearch(data, tier, *shape) for tier in (None, *tiers))
+        self._searches = {search.name: search for search in searches}
+
+    @property
+    @abstractmethod
+    def exhausted(self) -> bool:
+        """Whether no candidate is left that is good enough."""
+
+    @abstractmethod
+    def advance(self, room: int) -> None:
+        """Search once, add what is found but no more than `room` constraints, and refit."""
+
+    @property
+    def closed_tiers(self) -> list[str]:
+        """The tiers on which the automaton's size, and not the evidence, ended the search."""
+        return [name for name, search in self._searches.items() if search.longest < search.grams]
+
+    def details(self) -> dict[str, Any]:
+        return {
+            "constraints": [constraint.details() for constraint in self.fit.constraints],
+            "selections": list(self.evidence),
+            "longest": {name: search.longest for name, search in self._searches.items()},
+        }
+
+    def restore(self, details: dict[str, Any]) -> None:
+        self.evidence = list(details["selections"])
+        for constraint in map(Constraint.restore, details["constraints"]):
+            self.fit.add(constraint)
+            self._searches[constraint.tier].exclude(constraint)
+        for name, longest in details.get("longest", {}).items():
+            self._searches[name].longest = longest
+
+    def _add(self, constraint: Constraint, expected: float, figure: float) -> bool:
+        """Add a constraint or, if the automaton has no room, stop seeking any like it."""
+        search, length = self._searches[constraint.tier], len(constraint.classes)
+        is_cheap = constraint.tier == DEFAULT_TIER and length <= 2
+        bounded = self.settings.selection == "gain" or self.settings.tiers == "induce"
+        if not self.fit.add(constraint, expected, MOST_STEPS if bounded and not is_cheap else inf):
+            search.longest = length - 1
+            return False
+        search.exclude(constraint)
+        self.evidence.append((expected, figure))
+        return True
+
+
+class ByAccuracy(Selection):
+    """Hayes & Wilson's selection, which takes each threshold of O/E in turn."""
+
+    an_epoch, criterion, fit_type = 5, "threshold", WeightFit
+    _stage = 0
+
+    @property
+    def exhausted(self) -> bool:
+        return self._stage == len(self.settings.thresholds)
+
+    def advance(self, room: int) -> None:
+        threshold = self.settings.thresholds[self._stage]
+        found = select(list(self._searches.values()), self.fit.expectations(), threshold)
+        if found is None:
+            self._stage += 1
+        elif self._add(found.constraint, found.expected, threshold):
+            self.fit.optimise()
+
+    def details(self) -> dict[str, Any]:
+        return super().details() | {"stage": self._stage}
+
+    def restore(self, details: dict[str, Any]) -> None:
+        super().restore(details)
+        self._stage = details["stage"]
+
+
+class ByGain(Selection):
+    """Selection by gain, which stops when no candidate on any tier gains enough.
+
+    A large grammar's sums are slow, and one more constraint changes them little. So a step
+    searches only the tier that last looked best, and may take several constraints from it.
+    """
+
+    an_epoch, criterion, fit_type = 25, "gain", NewtonFit
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._best_gains: dict[str, float] = {}  # when each tier was last searched
+        self._current: list[str] = []  # the tiers that have been searched since the last refit
+
+    @property
+    def exhausted(self) -> bool:
+        return len(self._current) == len(self._searches) and not any(self._best_gains.values())
+
+    def advance(self, room: int) -> None:
+        def promise(name: str) -> tuple[float, bool]:
+            return self._best_gains.get(name, inf), name not in self._current
+
+        search = self._searches[name := max(self._searches, key=promise)]
+        least = self.settings.least_gain(float(self.fit.data.counts.sum()))
+        table = search.expected_ngrams(self.fit.expectations())
+        candidates = search.by_gain(table, least, self.fit.variance)
+        found = next(candidates, None)
+        self._best_gains[name] = top = found.gain if found else 0.0
+        self._current = list(dict.fromkeys([*self._current, name]))
+        if found is None or top < max(map(promise, self._searches))[0]:
+            return
+        picks = min(room, 1 + len(self.fit.constraints) // CONSTRAINTS_A_FURTHER_PICK)
+        while found and found.gain >= top / 2:
+            self._best_gains[name], picks = found.gain, picks - 1
+            added = self._add(found.constraint, found.expected, found.gain)
+            found = next(candidates, None) if added and picks else None
+        self._current = []
+        self.fit.optimise()
+
+    def details(self) -> dict[str, Any]:
+        return super().details() | {"gains": dict(self._best_gains), "current": self._current}
+
+    def restore(self, details: dict[str, Any]) -> None:
+        super().restore(details)
+        self._best_gains, self._current = dict(details["gains"]), details["current"]
+
+
+SELECTIONS: dict[str, type[Selection]] = {"accuracy": ByAccuracy, "gain": ByGain}
