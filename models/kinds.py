@@ -1,7 +1,6 @@
 """The register of model kinds: wuglab's own, installed plug-ins, and those of `wuglab.register`."""
 
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pkgutil import resolve_name
 
 from wuglab.errors import InputError, MissingPluginError
@@ -42,7 +41,6 @@ KINDS = {
     "rules": Kind("wuglab.models.rules.{}", "Rules", revision=1, workflows=("wug",)),
     "analogy": Kind("wuglab.models.analogy.{}", "Analogy", revision=1, workflows=("wug",)),
 }
-KINDS = {name: kind for name, kind in KINDS.items() if find_spec(kind.module.removesuffix(".{}"))}
 
 REGISTERED: dict[str, Plugin] = {}
 

@@ -90,6 +90,9 @@ class Workflow(ABC):
     reads_annotations: ClassVar[bool] = False
     """Whether its datasets carry stems, classes and regularity, derived from the whole file."""
 
+    data_defaults: ClassVar[Mapping[str, Any]] = {}
+    """Keys of `[data.NAME]` that it sets for every dataset, unless the study does."""
+
     also_trains: ClassVar[tuple[str, ...]] = ()
     """Other workflows, whose kinds of model this one trains beside its own."""
 

@@ -18,6 +18,7 @@ class CatalogueEntry:
     licence: str
     settings: dict[str, Any] = field(default_factory=dict)
     limits: str = ""
+    yields: bool = False  # to a user's file of its name, as every name since release 0.1.0 does
 
     @property
     def notice(self) -> str:

@@ -18,6 +18,9 @@ def locate(spec: DataSpec, base: Path, notes: Notes) -> tuple[DataSpec, Path, st
     name, path = spec.path, resolve(spec.path, base)
     exists = os.path.exists(path)  # noqa: PTH110 (never raises)
     origin = origin_of(name)
+    listing = BUNDLED.get(name) or (origin and origin.listing)
+    if exists and listing and listing.yields:
+        return spec, path, ""
     if name in BUNDLED:
         listing, folder = BUNDLED[name], BUNDLE
     elif origin and (not exists or downloads.is_fetched(origin)):

@@ -6,6 +6,7 @@ from pathlib import Path
 from wuglab.corpora.language import Language, known_languages
 from wuglab.corpora.named.catalogue import CatalogueEntry
 from wuglab.corpora.named.origin import File, Origin, TextRows, files_in
+from wuglab.corpora.named.wug_origins import WUG_SETS
 from wuglab.corpora.text import read_text
 
 BASE_URL = "https://raw.githubusercontent.com"
@@ -78,6 +79,8 @@ PUBLISHED = {
         {"daland/ratings.tsv": _daland},
     ),
 }
+
+PUBLISHED |= WUG_SETS
 
 _UNIMORPH_CHECKSUMS = {"mlt": ("1d46d8f620cdf65c1d67893f819f3839f3bf466f24c289b10be98d2f788db388")}
 

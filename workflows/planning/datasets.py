@@ -72,7 +72,10 @@ def label_of(entry: str) -> str:
     return PurePath(entry).name.lstrip(".").partition(".")[0] or "data"
 
 
-def open_datasets(study: StudyFile, problems: Problems) -> list[StudyDataset]:
+def open_datasets(
+    study: StudyFile, problems: Problems, skipped: dict[str, str]
+) -> list[StudyDataset]:
+    """Open each dataset. One that is unusable is a problem, or else goes into `skipped`."""
     definition = study.definition
     entries: dict[str, str] = {}
     for entry in definition.datasets:
@@ -87,18 +90,45 @@ def open_datasets(study: StudyFile, problems: Problems) -> list[StudyDataset]:
         with problems.gathered(f"{study.place}: [data.{label}]"):
             if "path" not in definition.data[label]:
                 raise InputError(unknown("dataset", label, known))
-            DataSpec.parse(definition.data[label])
-    opened = []
+            DataSpec.parse(_with_defaults(study, definition.data[label]))
+    opened: list[StudyDataset] = []
+    try:
+        if "path" in (definition.defaults or {}):
+            raise InputError("path belongs in a dataset's own table.")
+        size = {} if "forms" in (definition.defaults or {}) else {"lemmas": 1}
+        DataSpec.parse({"path": "any", **size, **(definition.defaults or {})})
+    except InputError as error:
+        problems.add(*error.at(f"{study.place}: [defaults]").problems)
+        return opened
     for label, entry in entries.items():
         with problems.gathered(f"{study.place}: dataset {label}"):
-            spec = DataSpec.parse({"path": entry} | definition.data.get(label, {}))
+            spec = DataSpec.parse(
+                _with_defaults(study, {"path": entry} | definition.data.get(label, {}))
+            )
             if entry not in (label, spec.path):
                 raise InputError(
                     f"the list of datasets has {entry!r}, but [data.{label}] has the path "
                     f"{spec.path!r}. Rename the table, or list it by its name."
                 )
-            opened.append(_open(study, label, spec))
+            try:
+                opened.append(_open(study, label, spec))
+            except InputError as error:
+                if not definition.skip_unusable:
+                    raise
+                skipped[label] = " ".join(error.problems[:3])
+    if skipped and not opened:
+        problems.add(*(f"{study.place}: dataset {label}: {why}" for label, why in skipped.items()))
     return opened
+
+
+def _with_defaults(study: StudyFile, table: dict[str, Any]) -> dict[str, Any]:
+    """Lay a dataset's keys over the study's defaults. A default size is only an upper limit."""
+    defaults = dict(study.definition.defaults or {})
+    if table.keys() & {"lemmas", "forms"}:
+        defaults = {key: value for key, value in defaults.items() if key not in ("lemmas", "forms")}
+    if (defaults.keys() - table.keys()) & {"cells", "lemmas", "forms"}:
+        defaults.setdefault("if_fewer", "keep")
+    return {**study.workflow.data_defaults, **defaults, **table}
 
 
 def _open(study: StudyFile, label: str, spec: DataSpec) -> StudyDataset:

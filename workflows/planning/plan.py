@@ -36,6 +36,7 @@ class Plan:
     trials: dict[int, PlannedTrial] = field(default_factory=dict)  # by position
     searches: list[Search] = field(default_factory=list)
     positions: int = 0
+    skipped: dict[str, str] = field(default_factory=dict)  # datasets, each with the reason
 
     @property
     def members(self) -> list[Member]:
@@ -44,7 +45,7 @@ class Plan:
     @property
     def digest(self) -> str:
         """A hash of the study file, its trials and its data, which names this version."""
-        digest = sha256(repr(self.study.definition).encode())
+        digest = sha256(repr((self.study.definition, self.skipped)).encode())
         for member in self.members:
             digest.update(f"{member.trial}{member.dataset.digest}".encode())
         for search in self.searches:
@@ -56,17 +57,21 @@ class Plan:
         """Store this version of the study, unless it is the latest already."""
         tables = [*DATA_TABLES, *self.study.workflow.trial_tables.values()]
         definition = self.study.definition.model_dump(exclude_none=True)
+        definition |= {"skipped": self.skipped} if self.skipped else {}
         return study_at(ledger, enrol(ledger, self.digest, definition, self.members, tables))
 
 
 def plan_study(study: StudyFile) -> Plan:
     """Plan a study, or raise InputError with every problem that it has."""
     problems = Problems()
+    problems.add(*study.problems)
     sweeps = _sweeps(study, problems)
     search = _search_spec(study, sweeps, problems)
     _check_size(study, sweeps, search)
-    datasets = open_datasets(study, problems)
-    plan = Plan(study, [f"{d.label}: {note}" for d in datasets for note in d.notes])
+    plan = Plan(study, [])
+    datasets = open_datasets(study, problems, plan.skipped)
+    plan.notices += [f"{d.label}: {note}" for d in datasets for note in d.notes]
+    plan.notices += [f"{label} is skipped: {why}" for label, why in plan.skipped.items()]
     variants = {s.label: list(_variants(study, s, problems)) for s in sweeps if not s.ranges}
     winners: dict[str, list[tuple[StudyDataset, int]]] = {}
     for dataset in datasets:
@@ -178,7 +183,11 @@ def _add_searches(
 
 def _note_unused(plan: Plan, datasets: list[StudyDataset], sweeps: list[Sweep]) -> None:
     labels = [dataset.label for dataset in datasets]
-    unused = plan.study.definition.data.keys() - {*map(label_of, plan.study.dropped), *labels}
+    unused = plan.study.definition.data.keys() - {
+        *map(label_of, plan.study.dropped),
+        *labels,
+        *plan.skipped,
+    }
     plan.notices += [
         f"[data.{label}] is not in `datasets`, so it is not used." for label in sorted(unused)
     ]

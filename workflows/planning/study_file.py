@@ -3,6 +3,7 @@
 import json
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import chain, count
@@ -18,6 +19,7 @@ from wuglab.errors import InputError
 from wuglab.storage.workspace import file_name
 from wuglab.validated import Validated, unknown
 from wuglab.workflows.planning.frames import plain_value
+from wuglab.workflows.planning.patterns import expanded
 from wuglab.workflows.workflow import WORKFLOWS, Workflow, workflow_named
 
 BUILT_IN = Path(__file__).parent / "studies"
@@ -32,6 +34,8 @@ class Definition(Validated):
     data: dict[str, dict[str, Any]] = Field({})
     models: dict[str, dict[str, Any]] = Field(min_length=1)
     search: dict[str, Any] | None = None
+    defaults: dict[str, Any] | None = None
+    skip_unusable: bool | None = None
 
     @field_validator("name")
     @classmethod
@@ -64,6 +68,7 @@ class StudyFile:
     definition: Definition
     workflow: Workflow
     dropped: tuple[str, ...]  # datasets that the file lists and an override leaves out
+    problems: tuple[str, ...] = ()  # of its own keys; planning reports them with all the others
 
 
 def built_in_studies() -> list[str]:
@@ -98,12 +103,28 @@ def read_study(
         values.setdefault("models", deepcopy(workflow.default_models))
         for key, value in overrides.items():
             _override(values, key, plain_value(value, frames))
-        definition = Definition.parse(values)
+        definition, problems = _parsed(values)
+        before = [str(entry) for entry in listed] if isinstance(listed, list) else []
+        datasets = expanded(definition.datasets, definition.data, base)
+        with suppress(InputError):
+            before = expanded(before, definition.data, base)
     except InputError as error:
         raise error.at(place) from None
-    before = listed if isinstance(listed, list) else []
-    dropped = tuple(str(entry) for entry in before if entry not in definition.datasets)
-    return StudyFile(place, base, definition, workflow, dropped)
+    dropped = tuple(entry for entry in before if entry not in datasets)
+    definition = definition.model_copy(update={"datasets": datasets})
+    return StudyFile(place, base, definition, workflow, dropped, problems.at(place).problems)
+
+
+def _parsed(values: dict[str, Any]) -> tuple[Definition, InputError]:
+    """Validate a study. If only keys such as `seeds` are wrong, go on without them."""
+    try:
+        return Definition.parse(values), InputError()
+    except InputError as error:
+        needed = ("workflow", "datasets", "data", "defaults", "models", "search")
+        with suppress(InputError):
+            rest = {key: value for key, value in values.items() if key in needed}
+            return Definition.parse(rest | {"name": "study", "seeds": [1]}), error
+        raise
 
 
 def _read_file(study: str | Path) -> tuple[Path, dict[str, Any]]:

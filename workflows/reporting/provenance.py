@@ -8,7 +8,7 @@ import pandas as pd
 
 from wuglab.storage.outcomes import platforms_of
 from wuglab.workflows.reporting.document import Block, Section, Subheading, Table, Text
-from wuglab.workflows.reporting.wording import listed
+from wuglab.workflows.reporting.wording import counted, listed
 from wuglab.workflows.results.record import StudyRecord
 
 ANALYSIS = ("statsmodels", "scipy", "numpy", "pandas", "matplotlib")
@@ -23,6 +23,13 @@ def cautions(record: StudyRecord) -> list[str]:
             f"Only {len(record.finished)} of {len(record.trials)} trials have finished ({counts}), "
             "and this report covers those alone. Run the study again to complete it."
         )
+    if skipped := record.study.definition.get("skipped"):
+        found.append(
+            f"{counted(len(skipped), 'dataset')} could not be used: {listed(skipped)}. The last "
+            "section gives the reasons."
+        )
+    if gone := {trial.kind for trial in record.finished} - {t.kind for t in record.usable}:
+        found.append(f"The plug-in {listed(sorted(gone))} is not installed, so it is left out.")
     if len({platform["cpu"] for platform in _platforms(record)}) > 1:
         found.append(
             "These trials ran on several types of CPU. Each is valid, but repeats bit for bit "
@@ -43,6 +50,9 @@ def provenance(record: StudyRecord) -> Section:
         Text(f"The analysis used {', '.join(f'{name} {version(name)}' for name in ANALYSIS)}."),
         Table("trials", "The trials.", record.trial_table, _brief(record), folded=True),
     ]
+    if skipped := record.study.definition.get("skipped"):
+        reasons = pd.DataFrame(skipped.items(), columns=["dataset", "reason"])
+        blocks.insert(0, Table("skipped", "The datasets that were skipped.", reasons))
     firsts = {trial.dataset: trial for trial in reversed(record.trials)}
     credited: dict[str, list[str]] = {}
     for label, trial in reversed(firsts.items()):

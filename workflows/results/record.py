@@ -12,7 +12,7 @@ from cachetools import LRUCache, cached
 from wuglab.corpora.dataset import Dataset
 from wuglab.errors import MissingPluginError
 from wuglab.models.base import Model, Settings
-from wuglab.models.kinds import kind_named, load_model
+from wuglab.models.kinds import kind_named, kind_names, load_model
 from wuglab.orchestrator.events import Listener
 from wuglab.storage import outcomes, studies
 from wuglab.storage.candidates import candidates_of
@@ -48,6 +48,12 @@ class StudyRecord:
     @cached_property
     def finished(self) -> list[Trial]:
         return [trial for trial in self.trials if trial.status == "finished"]
+
+    @cached_property
+    def usable(self) -> list[Trial]:
+        """The finished trials whose models can be loaded, since no plug-in is missing."""
+        kinds = kind_names()
+        return [trial for trial in self.finished if trial.kind in kinds]
 
     @cached_property
     def candidates(self) -> list[CandidateResult]:

@@ -53,9 +53,12 @@ class Lesson:
             lexicon = _with_symbols(lexicon, known)
             lesson = cls(given.resolved(lexicon), lexicon, segmenter, None)
         else:
+            workflow = workflow_named(kind.workflows[0])
             with tempfile.TemporaryDirectory(prefix="wuglab") as folder:
                 table = data if isinstance(data, Mapping) else {"path": data}
-                spec = DataSpec.parse(plain_value(table, Path(folder)))
+                spec = DataSpec.parse(
+                    {**workflow.data_defaults, **plain_value(table, Path(folder))}
+                )
                 if spec.holdout:
                     raise InputError(
                         "wuglab.train learns from all forms. For a holdout, run a study."
@@ -64,7 +67,6 @@ class Lesson:
                 dataset = source.draw(seed)
             for note in source.notes:
                 listener.notice(note)
-            workflow = workflow_named(kind.workflows[0])
             settings = given.resolved(_with_symbols(workflow.lexicon(dataset), known))
             lexicon = _with_symbols(workflow.lexicon(dataset, settings.reads()), known)
             lesson = cls(settings, lexicon, dataset.segmenter, dataset.test_features)

@@ -5,7 +5,6 @@ from itertools import groupby
 
 import numpy as np
 
-from wuglab.models.kinds import kind_names
 from wuglab.workflows.phonotactics.analysis.comparison import HELD_OUT, DatasetComparison
 from wuglab.workflows.phonotactics.analysis.likelihood import LIKELIHOOD
 from wuglab.workflows.phonotactics.comparison_forms import comparison_forms_of
@@ -14,7 +13,7 @@ from wuglab.workflows.phonotactics.report.findings import findings
 from wuglab.workflows.phonotactics.report.learned import learned
 from wuglab.workflows.phonotactics.report.ratings import how_to_add_ratings, ratings, tests
 from wuglab.workflows.phonotactics.report.side_by_side import side_by_side
-from wuglab.workflows.reporting.document import Block, Caution, Section, Subheading, Text
+from wuglab.workflows.reporting.document import Block, Section, Subheading, Text
 from wuglab.workflows.reporting.provenance import data_choices
 from wuglab.workflows.reporting.wording import counted, listed
 from wuglab.workflows.results.record import StudyRecord
@@ -39,12 +38,9 @@ METHOD = (
 
 
 def sections(record: StudyRecord) -> list[Section]:
-    usable = [trial for trial in record.finished if trial.kind in kind_names()]
-    by_dataset = groupby(usable, key=lambda trial: trial.dataset)
+    by_dataset = groupby(record.usable, key=lambda trial: trial.dataset)
     analyses = [DatasetComparison(record, list(trials)) for _, trials in by_dataset]
-    gone = listed(sorted({trial.kind for trial in record.finished} - set(kind_names())))
-    lost: list[Block] = [Caution(f"The plug-in {gone} is not installed, so it is left out.")]
-    found = [Section("Findings", lost * bool(gone) + findings(analyses))]
+    found = [Section("Findings", findings(analyses))]
     for analysis in analyses:
         blocks = [*ratings(analysis), *tests(analysis), *_held_out(analysis)]
         found.append(Section(f"{analysis.label}: comparison", blocks + cooccurrence(analysis)))

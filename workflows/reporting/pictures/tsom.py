@@ -23,6 +23,7 @@ from matplotlib.transforms import Affine2D, AffineDeltaTransform
 from wuglab.forms import Form
 from wuglab.models.tsom.inputs import END, START, Words
 from wuglab.models.tsom.model import Tsom
+from wuglab.workflows.reporting.wording import as_word
 
 MOST_PATHS = 10
 MOST_EXPECTED = 5
@@ -90,7 +91,7 @@ def tables(model: Tsom, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame | 
         return result | {"Nodes by label": pd.DataFrame({"label": names, "nodes": nodes})}
     steps, measures = trace(model, forms), pd.DataFrame(model.measure(forms))
     flags = dict.fromkeys(("recoded", "recalled", "recalled_s21"), bool)
-    result["Words"] = pd.DataFrame({"form": map(_spelled, forms)}).join(measures.astype(flags))
+    result["Words"] = pd.DataFrame({"form": map(as_word, forms)}).join(measures.astype(flags))
     expected, shared = ["expected_rank", "expected"], ["node_word_count", "node_words"]
     result["Symbol by symbol"] = steps.drop(columns=["position", *expected, *shared])
     result["What the map expected before each symbol"] = steps[["form", "symbol", *expected]]
@@ -112,10 +113,10 @@ def trace(model: Tsom, forms: Sequence[Form]) -> pd.DataFrame:
     ranked = np.lexsort((others, -strengths))
     ranks = (ranked == inputs[:, None]).argmax(axis=1) + 1
     sharing = _words_by_node(model, forms)
-    listed = {node: ", ".join(map(_spelled, sharing[node])) for node in set(steps["bmu"])}
+    listed = {node: ", ".join(map(as_word, sharing[node])) for node in set(steps["bmu"])}
     return pd.DataFrame(
         {
-            "form": np.array([_spelled(form) for form in forms], object)[steps["word"]],
+            "form": np.array([as_word(form) for form in forms], object)[steps["word"]],
             "position": steps["position"],
             "symbol": [symbol for form in forms for symbol in (*form, _MARKERS[END])],
             "bmu": steps["bmu"],
@@ -163,7 +164,7 @@ def _draw_paths(axes: Axes, model: Tsom, forms: Sequence[Form]) -> None:
     legend = axes.legend(keys, [""] * len(keys), loc="upper left", bbox_to_anchor=(1, 1))
     legend.set_frame_on(False)
     for text, form in zip(legend.get_texts(), forms, strict=True):
-        spelling, font = _in_a_font(_spelled(form))
+        spelling, font = _in_a_font(as_word(form))
         text.set(text=spelling, fontfamily=font.get_family(), parse_math=False)
 
 
@@ -176,11 +177,6 @@ def _carrier(character: str) -> str:
     if not category(character).startswith("M"):
         return ""
     return "\u0640" if "\u0600" <= character <= "\u06ff" else "◌"
-
-
-def _spelled(form: Form) -> str:
-    spaced = any(not category(mark).startswith(("M", "Lm")) for s in form for mark in s[1:])
-    return (" " if spaced else "").join(form)
 
 
 def _places(nodes: np.ndarray, side: int) -> np.ndarray:

@@ -1,0 +1,125 @@
+"""A dataset's paradigms as examples of inflection: a base, a cell and the form in it."""
+
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from rapidfuzz.distance import LCSseq
+
+from wuglab.corpora.dataset import Dataset
+from wuglab.corpora.symbols.segmenter import Segmenter
+from wuglab.errors import InputError, Problems
+from wuglab.forms import Form, Pair
+
+ONLY_CELL = "form"
+"""The cell of a table that pairs each lemma with one form, and names no cell."""
+
+_LEAST_LIKENESS = 0.4  # the share of a lemma's symbols that its closest form has, on average
+_NAME_A_BASE = 'Name the cell to inflect from, as in base = "{}".'
+
+
+@lru_cache(maxsize=8)
+def pairs_of(dataset: Dataset) -> tuple[Pair, ...]:
+    """Return the sorted pairs of every lemma that has a base. The base's own cell gives none."""
+    rows = paradigm_rows(dataset)
+    if dataset.base is None:
+        bases = _lemmas_as_bases(rows, dataset.segmenter)
+    else:
+        is_base = rows["cell"] == base_cell(dataset)
+        # Of a cell's variants, the most frequent one serves.
+        ranked = rows[is_base].sort_values("frequency", ascending=False, kind="stable")
+        firsts = ranked.drop_duplicates("lemma").set_index("lemma")["segments"]
+        bases = {str(lemma): tuple(text.split(" ")) for lemma, text in firsts.items()}
+        rows = rows[~is_base & rows["lemma"].isin(bases)]
+    if rows.empty:
+        raise InputError(f"no lemma has a form in both {dataset.base!r} and another cell.")
+    listed = rows[["lemma", "cell", "segments"]].to_numpy().tolist()
+    pairs = {
+        Pair(bases[lemma], cell, tuple(text.split(" ")), lemma) for lemma, cell, text in listed
+    }
+    return tuple(sorted(pairs))
+
+
+def paradigm_rows(dataset: Dataset) -> pd.DataFrame:
+    """Return the entries that have both a lemma and a cell."""
+    rows = dataset.entries.dropna(subset="lemma")
+    if len(rows) and rows["cell"].isna().all() and len(rows) < 1.2 * rows["lemma"].nunique():
+        return rows.assign(cell=ONLY_CELL)
+    if (rows := rows.dropna(subset="cell")).empty:
+        raise InputError(
+            "inflecting needs paradigms, but no form here has both a lemma and a cell. Give a "
+            "table with the columns lemma, cell and form, or one with a column for each cell."
+        )
+    return rows
+
+
+def base_cell(dataset: Dataset) -> str | None:
+    if dataset.base is None:
+        return None
+    cells = sorted(set(dataset.entries["cell"].dropna()))
+    try:
+        return cell_named(dataset.base, cells)
+    except InputError as error:
+        raise error.at("base") from None
+
+
+def cell_named(name: str, cells: Collection[str]) -> str:
+    """Find a cell, whatever the order and case of its tags, or name the nearest ones."""
+    if name in cells:
+        return name
+    wanted = _tags(name)
+    if len(same := [cell for cell in cells if _tags(cell) == wanted]) == 1:
+        return same[0]
+    spelled = get_close_matches(name, cells, len(cells) or 1, 0)
+    nearest = sorted(spelled, key=lambda cell: -len(set(_tags(cell)) & set(wanted)))[:3]
+    raise InputError(f"unknown cell {name!r}. The nearest known: {', '.join(map(repr, nearest))}.")
+
+
+def in_known_symbols(form: Iterable[str], segmenter: Segmenter) -> Form:
+    """Read an unknown symbol that is two known ones in a row, such as eːə, as those two."""
+    known, symbols = segmenter.inventory, []
+    for symbol in form:
+        cuts = () if symbol in known else range(1, len(symbol))
+        parts = [
+            (symbol[:n], symbol[n:]) for n in cuts if symbol[:n] in known and symbol[n:] in known
+        ]
+        symbols += parts[0] if len(parts) == 1 else (symbol,)
+    return tuple(symbols)
+
+
+def _tags(cell: str) -> list[str]:
+    return sorted(filter(None, (tag.strip() for tag in cell.casefold().split(";"))))
+
+
+def _lemmas_as_bases(rows: pd.DataFrame, segmenter: Segmenter) -> dict[str, Form]:
+    advice = _NAME_A_BASE.format(rows["cell"].value_counts().sort_index().idxmax())
+    paradigms = rows.groupby("lemma")["segments"].agg(list).to_dict()
+    lemmas = list(map(str, paradigms))
+    transcribed = segmenter.rule == "spaces" and segmenter.known
+    if (
+        transcribed
+        and np.mean([" " in lemma or lemma in segmenter.known for lemma in lemmas]) < 0.9
+    ):
+        raise InputError(f"the forms are transcribed, but the lemmas are only spelled. {advice}")
+    problems, bases = Problems(), {}
+    for lemma in lemmas:
+        with problems.gathered():
+            try:
+                bases[lemma] = in_known_symbols(segmenter.segment(lemma), segmenter)
+            except InputError as error:
+                raise InputError(f"the lemma {error} Or: {advice}") from None
+    problems.check()
+    likeness = {
+        lemma: max(LCSseq.similarity(base, text.split(" ")) for text in paradigms[lemma])
+        / len(base)
+        for lemma, base in bases.items()
+    }
+    if np.mean(list(likeness.values())) < _LEAST_LIKENESS:
+        lemma = min(likeness, key=likeness.__getitem__)
+        raise InputError(
+            f"the lemmas look like labels, not words: {lemma!r} shares little with its form "
+            f"{paradigms[lemma][0]!r}. {advice}"
+        )
+    return bases

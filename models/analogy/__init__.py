@@ -1,0 +1,1 @@
+"""Inflection by analogy with similar words."""

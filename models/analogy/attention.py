@@ -1,0 +1,120 @@
+"""Learns which cues matter, by predicting each training pair from the others."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wuglab.models.analogy.comparison import (
+    BUILT,
+    FIRST_EDIT,
+    FORM,
+    LAST_EDIT,
+    NEXT_EDIT,
+    SITE,
+    SUFFIX_EDIT,
+    Matches,
+    Neighbours,
+    Weights,
+    base_similarities,
+    form_cues,
+    kernel,
+    matches_of,
+    neighbours_of,
+    shares_of,
+    zone_rows,
+)
+from wuglab.models.analogy.exemplars import FOLLOWING, KEEP, Exemplars, Ints, Likeness
+
+_NEGLIGIBLE = 1e-4
+
+
+@kernel
+def attend(
+    order: Ints,
+    as_new: NDArray[np.bool_],
+    known: Exemplars,
+    likeness: Likeness,
+    most: int,
+    rate: float,
+    weights: Weights,
+    squares: Weights,
+) -> float:
+    """Take an AdaGrad step at each site of these pairs, and return the share predicted rightly.
+
+    A pair is hidden from itself. If it is taken `as_new`, so are all other forms of its base.
+    """
+    gradient, touched = np.zeros(weights.shape, np.float32), np.zeros(len(weights), np.int32)
+    built, right = np.zeros(BUILT, np.int32), 0
+    for turn, p in enumerate(order):
+        b, first = np.int64(known.base[p]), known.starts[p]
+        word = known.sites[known.base_starts[b] : known.base_starts[b + 1]]
+        near = neighbours_of(word, np.int64(known.cell[p]), known, likeness, most, b, as_new[turn])
+        all_right = len(near.pairs) > 0
+        for i in range(len(word)):
+            found, wanted, agreeing = (
+                matches_of(word, i, near, known, likeness),
+                known.edit[first + i],
+                0,
+            )
+            for edit in found.edit:
+                agreeing += edit == wanted
+            if agreeing in (0, len(found.edit)):
+                all_right &= agreeing > 0 or wanted == KEEP
+                continue
+            for k in range(FOLLOWING):
+                built[k] = known.following[first + i, k]
+            built[SUFFIX_EDIT] = known.edit[first + len(word) - 2] if i < len(word) - 2 else -1
+            built[NEXT_EDIT] = known.edit[first + i + 1] if i < len(word) - 1 else -1
+            built[LAST_EDIT] = known.last_edit[first + i]
+            zone, cues = (
+                zone_rows(word, i, likeness),
+                form_cues(built, near, found, known, likeness),
+            )
+            sums = base_similarities(near, found, zone, weights)
+            shares, chance = shares_of(sums, cues, found, zone, weights), 0.0
+            for m in range(len(shares)):
+                chance += shares[m] * (found.edit[m] == wanted)
+            all_right &= chance > 0.5
+            if 1e-30 < chance < 0.995:
+                for m in range(len(shares)):
+                    shares[m] *= (found.edit[m] == wanted) / chance - 1
+                _gather(shares, cues, near, found, zone, gradient, touched)
+                _step(gradient, touched, rate, weights, squares)
+        right += all_right
+    return right / len(order)
+
+
+@kernel
+def _gather(
+    pulls: Weights,
+    cues: Ints,
+    near: Neighbours,
+    found: Matches,
+    zone: int,
+    gradient: Weights,
+    touched: Ints,
+) -> None:
+    """Add each match's pull to the gradient of its cues, in the three rows that it reads."""
+    for m, pull in enumerate(pulls):
+        if abs(pull) < _NEGLIGIBLE:
+            continue
+        k, edit = found.neighbour[m], found.edit[m]
+        for row in (0, zone + (edit != KEEP), FIRST_EDIT + edit):
+            touched[row] = 1
+            for c in range(near.cue_counts[k]):
+                gradient[row, near.cues[k, c]] += pull
+            for c in range(SITE):
+                gradient[row, found.cues[m, c]] += pull
+            for c in range(FORM):
+                gradient[row, cues[m, c]] += pull
+
+
+@kernel
+def _step(
+    gradient: Weights, touched: Ints, rate: float, weights: Weights, squares: Weights
+) -> None:
+    for row in range(len(touched)):
+        for cue in range(weights.shape[1] * touched[row]):
+            squares[row, cue] += gradient[row, cue] ** 2
+            weights[row, cue] += rate * gradient[row, cue] / np.sqrt(squares[row, cue])
+            gradient[row, cue] = 0
+        touched[row] = 0

@@ -1,0 +1,42 @@
+"""Tunes the analogical model's measure of similarity, epoch by epoch."""
+
+import numpy as np
+
+from wuglab.forms import Pair
+from wuglab.models.analogy.model import Analogy
+from wuglab.models.analogy.settings import AnalogySettings
+from wuglab.models.base import Learner, Lexicon
+from wuglab.models.saved import Saved
+
+
+class AnalogyLearner(Learner):
+    @staticmethod
+    def warm_up() -> None:
+        model = Analogy([Pair(("a",), "cell", ("a", "b"))], None, AnalogySettings(), seed=0)
+        model.attend(0, np.ones_like(model.weights))
+        model.answers([(("b",), "cell")])
+
+    def __init__(self, settings: AnalogySettings, lexicon: Lexicon, seed: int) -> None:
+        self.epoch, self.epochs = 0, settings.epochs
+        self._model = Analogy(lexicon.pairs, lexicon.features, settings, seed)
+        self._squares = np.ones_like(self._model.weights)
+        self._accuracy = np.nan
+
+    def train_epoch(self) -> None:
+        self._accuracy = self._model.attend(self.epoch, self._squares)
+        self.epoch += 1
+
+    def evaluate(self) -> dict[str, float]:
+        return {"leave_one_out_accuracy": self._accuracy}
+
+    def snapshot(self) -> Saved:
+        arrays = {"weights": self._model.weights.copy(), "squares": self._squares.copy()}
+        return Saved(Analogy.kind, {"epoch": self.epoch, "accuracy": self._accuracy}, arrays)
+
+    def restore(self, snapshot: Saved) -> None:
+        self.epoch, self._accuracy = snapshot.details["epoch"], snapshot.details["accuracy"]
+        self._model.weights = snapshot.arrays["weights"].copy()
+        self._squares = snapshot.arrays["squares"].copy()
+
+    def model(self) -> Analogy:
+        return self._model

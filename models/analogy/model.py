@@ -1,0 +1,107 @@
+"""An exemplar model: at each site of a word, similar words vote for their own edit.
+
+A form's score is the product over the sites of its edits' shares of the votes.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from wuglab.forms import Features, Form, Pair
+from wuglab.models.analogy.attention import attend
+from wuglab.models.analogy.building import Beam, build
+from wuglab.models.analogy.comparison import Weights, first_weights
+from wuglab.models.analogy.exemplars import (
+    Exemplars,
+    codes_of,
+    exemplars_of,
+    likeness_of,
+    sites_of,
+)
+from wuglab.models.analogy.settings import AnalogySettings
+from wuglab.models.inflecting.alphabet import FIRST_CODE
+from wuglab.models.inflecting.inflector import Inflector, Question, saved_examples
+from wuglab.models.saved import Saved
+
+
+class Analogy(Inflector):
+    kind = "analogy"
+
+    def __init__(
+        self,
+        pairs: Sequence[Pair],
+        features: Features | None,
+        settings: AnalogySettings,
+        seed: int,
+        exemplars: Exemplars | None = None,
+    ) -> None:
+        super().__init__(pairs, features)
+        self.settings, self.seed = settings, seed
+        self.exemplars = exemplars or exemplars_of(pairs, self.cells, self.alphabet)
+        self.weights = first_weights(self.exemplars)
+        self._likeness = likeness_of(self.alphabet)
+        self._longest_edit = int(np.diff(self.exemplars.edit_starts).max())
+
+    @classmethod
+    def trained(
+        cls, pairs: Sequence[Pair], features: Features | None, settings: AnalogySettings, seed: int
+    ) -> Self:
+        model = cls(pairs, features, settings, seed)
+        squares = np.ones_like(model.weights)
+        for epoch in range(settings.epochs):
+            model.attend(epoch, squares)
+        return model
+
+    def attend(self, epoch: int, squares: Weights) -> float:
+        """Tune the weights for one epoch, and return the share of pairs predicted rightly."""
+        settings, random = self.settings, np.random.default_rng([self.seed, epoch])
+        order = random.permutation(len(self.pairs))[: settings.pairs_per_epoch].astype(np.int32)
+        as_new = random.random(len(order)) < 0.5
+        known = self.exemplars, self._likeness, settings.neighbours
+        return attend(order, as_new, *known, settings.learning_rate, self.weights, squares)
+
+    def relearned(self, pairs: Sequence[Pair]) -> Self:
+        return self.trained(pairs, self.alphabet.features, self.settings, self.seed)
+
+    def generate(self, questions: Sequence[Question], top: int) -> list[dict[str, float]]:
+        return [_scores(self._build(base, cell)) for base, cell in questions]
+
+    def judge(self, pairs: Sequence[Pair]) -> list[float]:
+        return [min(self._build(*pair[:3]).chances.sum(), 1.0) for pair in pairs]
+
+    def analogues(self, pair: Pair, most: int) -> list[tuple[Pair, float]]:
+        """Return the training pairs that speak most for a form, with their share of its votes."""
+        support = self._build(*pair[:3], credited=len(self.pairs)).credit[0]
+        best = np.argsort(-support, kind="stable")[:most]
+        return [(self.pairs[p], support[p] / support.sum()) for p in best if support[p] > 0]
+
+    def save(self) -> Saved:
+        details = {"settings": self.settings.model_dump(), "seed": self.seed}
+        return self.saved_with(details, self.exemplars._asdict() | {"weights": self.weights})
+
+    @classmethod
+    def load(cls, saved: Saved) -> Self:
+        settings = AnalogySettings.parse(saved.details["settings"])
+        exemplars = Exemplars(*(saved.arrays[name] for name in Exemplars._fields))
+        model = cls(*saved_examples(saved), settings, saved.details["seed"], exemplars)
+        model.weights = saved.arrays["weights"]
+        return model
+
+    def _build(self, base: Form, cell: str, form: Form = (), credited: int = 0) -> Beam:
+        word, wanted = sites_of(self.alphabet.encode(base)), codes_of(self.alphabet.encode(form))
+        if len(self._likeness.sort) < FIRST_CODE + len(self.alphabet.units):
+            self._likeness = likeness_of(self.alphabet)
+        known = self.exemplars, self._likeness, self.settings.neighbours, self.weights
+        room = 4 * (len(word) + self._longest_edit) + len(wanted)
+        return build(word, self.cells.index(cell), wanted, *known, room, credited)
+
+
+def _scores(beam: Beam) -> dict[str, float]:
+    """Add up the chances of the different ways to each word."""
+    scores: defaultdict[str, float] = defaultdict(float)
+    for codes, length, chance in zip(*beam[:3], strict=True):
+        if chance:
+            scores["".join(map(chr, codes[:length].tolist()))[::-1]] += float(chance)
+    return {word: min(score, 1.0) for word, score in scores.items()}

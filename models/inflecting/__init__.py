@@ -1,0 +1,1 @@
+"""What the models that inflect words share: an alphabet, alignments and an interface."""

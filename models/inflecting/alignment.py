@@ -1,0 +1,60 @@
+"""Finds where a form differs from its base."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from wuglab.models.inflecting.alphabet import Sort
+
+_WORTH = {Sort.CONSONANT: 3.0, Sort.VOWEL: 2.0, Sort.ACCENT: 0.9, Sort.BREAK: 3.0}
+_INNER_EDIT = 2.1  # more than a vowel is worth, so that a lone vowel in an affix is not kept
+_INNER_UNIT = 0.2
+_PREFIX_UNIT = 0.01  # among equals, the alignment with the shorter prefix wins
+
+
+class Difference(NamedTuple):
+    """The form has `text` where the base has its units from `start` up to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+
+def differences(base: str, form: str, sorts: Mapping[str, Sort]) -> list[Difference]:
+    """Return the differences from left to right, between the units that both words keep.
+
+    The alignment keeps many units in few stretches, and prefers consonants, which carry a root.
+    """
+    if form.startswith(base):
+        return [Difference(len(base), len(base), form[len(base) :])] if form != base else []
+    found, i, j = [], 0, 0
+    for next_i, next_j in [*_kept(base, form, sorts), (len(base), len(form))]:
+        if (next_i, next_j) != (i, j):
+            found.append(Difference(i, next_i, form[j:next_j]))
+        i, j = next_i + 1, next_j + 1
+    return found
+
+
+def _kept(base: str, form: str, sorts: Mapping[str, Sort]) -> list[tuple[int, int]]:
+    """Return the best chain of positions at which the two words have the same unit."""
+    scores: dict[tuple[int, int], float] = {}
+    before: dict[tuple[int, int], tuple[int, int] | None] = {}
+    for i, unit in enumerate(base):
+        j = form.find(unit)
+        while j >= 0:
+            best, link = -_PREFIX_UNIT * (i + j), None
+            if (i - 1, j - 1) in scores:
+                best, link = scores[i - 1, j - 1], (i - 1, j - 1)
+            else:
+                for (a, b), score in scores.items():
+                    if a < i and b < j and score > best:
+                        skipped = max(i - a, j - b) - 1
+                        if (score := score - _INNER_EDIT - _INNER_UNIT * skipped) > best:
+                            best, link = score, (a, b)
+            scores[i, j], before[i, j] = best + _WORTH[sorts[unit]], link
+            j = form.find(unit, j + 1)
+    chain = []
+    last = max(scores, key=scores.__getitem__, default=None)
+    while last is not None:
+        chain.append(last)
+        last = before[last]
+    return chain[::-1]

@@ -1,0 +1,145 @@
+"""The interface of the models that inflect words, and what they have in common."""
+
+import re
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wuglab.errors import InputError
+from wuglab.forms import Features, Form, Pair
+from wuglab.models.base import Columns, Extra, Lexicon, Model, Settings
+from wuglab.models.inflecting.alphabet import Alphabet
+from wuglab.models.saved import Saved
+
+Question = tuple[Form, str]
+"""A base, and the cell to inflect it for."""
+
+
+class Answer(NamedTuple):
+    form: Form
+    score: float  # from 0 to 1
+
+
+def tags_of(cell: str) -> frozenset[str]:
+    """Split a cell's name into its tags, as in V;PST;3;SG or prs.3.sg."""
+    return frozenset(filter(None, re.split(r"[;.,:+|_\s]", cell)))
+
+
+class InflectorSettings(Settings):
+    def reads(self) -> frozenset[Extra]:
+        return frozenset({"features"})
+
+    def resolved(self, lexicon: Lexicon) -> Self:
+        if not lexicon.pairs:
+            raise InputError(
+                "this model learns from paradigms. Give a table with the columns lemma, cell "
+                "and form."
+            )
+        return self
+
+
+class Inflector(Model):
+    """A model that ranks the forms which a base might take in a cell.
+
+    It remembers its training pairs: a listed form comes first, with the score 1.
+    """
+
+    def __init__(self, pairs: Sequence[Pair], features: Features | None) -> None:
+        self.pairs = tuple(pairs)
+        self.alphabet = Alphabet((word for p in pairs for word in (p.base, p.form)), features)
+        used = {symbol for pair in pairs for symbol in (*pair.base, *pair.form)}
+        self.symbols = tuple(sorted(used))
+        self.cells = tuple(sorted({pair.cell for pair in pairs}))
+
+    @abstractmethod
+    def generate(self, questions: Sequence[Question], top: int) -> list[dict[str, float]]:
+        """Score at least the `top` best words, in the alphabet's codes, for known cells."""
+
+    @abstractmethod
+    def judge(self, pairs: Sequence[Pair]) -> list[float]:
+        """Score given forms in known cells, as if none were listed."""
+
+    @abstractmethod
+    def relearned(self, pairs: Sequence[Pair]) -> Self:
+        """Train a model with this one's settings and seed on other pairs."""
+
+    def answers(self, questions: Sequence[Question], top: int = 1) -> list[list[Answer]]:
+        """Return each question's best forms, in order. An unknown cell has none."""
+        cells = set(self.cells)
+        asked = [question for question in dict.fromkeys(questions) if question[1] in cells]
+        ranked = {}
+        for question, words in zip(asked, self.generate(asked, top), strict=True):
+            scores = {self.alphabet.decode(word): score for word, score in words.items() if word}
+            listed = self._listed.get(question, [])
+            order = sorted(scores.keys() - listed, key=lambda form: (-scores[form], form))
+            ranked[question] = [
+                *(Answer(form, 1.0) for form in listed),
+                *(Answer(form, scores[form]) for form in order),
+            ][:top]
+        return [ranked.get(question, []) for question in questions]
+
+    def pair_scores(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
+        """Score given forms: 0 if the model cannot derive one, and NaN in an unknown cell."""
+        cells = set(self.cells)
+        rows = [row for row, pair in enumerate(pairs) if pair.cell in cells]
+        scores = np.full(len(pairs), np.nan)
+        scores[rows] = self.judge([pairs[row] for row in rows])
+        scores[[pair.form in self._listed.get(pair[:2], ()) for pair in pairs]] = 1.0
+        return scores
+
+    def measure(self, forms: Sequence[Form]) -> Columns:
+        raise InputError(
+            f"the {self.kind} model scores a form only as the inflection of a base. "
+            "Use `wuglab inflect`, or `model.inflect` in Python."
+        )
+
+    def obstacle(self, form: Form) -> None:
+        return None
+
+    def with_segments(self, features: Features) -> Self:
+        from wuglab.models.feature_tables import extended
+
+        if self.alphabet.features is None:
+            return self
+        saved = self.save()
+        details, arrays = _table(extended(self.alphabet.features, features))
+        return self.load(Saved(self.kind, saved.details | details, saved.arrays | arrays))
+
+    def saved_with(self, details: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Saved:
+        """Save what a kind has learned together with the pairs and the features."""
+        pairs = [[" ".join(p.base), p.cell, " ".join(p.form), p.lemma] for p in self.pairs]
+        labels, values = _table(self.alphabet.features)
+        return Saved(self.kind, details | labels | {"pairs": pairs}, arrays | values)
+
+    @cached_property
+    def _listed(self) -> dict[Question, list[Form]]:
+        listed: defaultdict[Question, list[Form]] = defaultdict(list)
+        for base, cell, form, _ in self.pairs:
+            if form not in listed[base, cell]:
+                listed[base, cell].append(form)
+        return dict(listed)
+
+
+def saved_examples(saved: Saved) -> tuple[list[Pair], Features | None]:
+    """Read the pairs and the features that `Inflector.saved_with` stored."""
+    details, features = saved.details, None
+    pairs = [
+        Pair(tuple(base.split(" ")), cell, tuple(form.split(" ")), lemma)
+        for base, cell, form, lemma in details["pairs"]
+    ]
+    if "features" in details:
+        names = tuple(details["segments"]), tuple(details["features"])
+        features = Features(*names, saved.arrays["features"])
+    return pairs, features
+
+
+def _table(features: Features | None) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    if features is None:
+        return {}, {}
+    labels = {"segments": features.segments, "features": features.names}
+    return labels, {"features": features.values}

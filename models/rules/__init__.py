@@ -1,0 +1,1 @@
+"""Rules learned by minimal generalisation, after Albright & Hayes (2003)."""

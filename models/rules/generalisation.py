@@ -1,0 +1,128 @@
+"""Finds the rules of one change by minimal generalisation.
+
+A rule's contexts are just what some words with that change share: the same units next to each
+edit, and then the features common to the first units that differ. Comparing all pairs of words
+would find them slowly. So the search starts from what all the words share and narrows it, and
+leaves a branch when too few words remain to beat a more general rule. Sets of words are bits.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, reduce
+from heapq import heappop, heappush
+from operator import and_
+
+from wuglab.models.rules.classes import SORT_BITS, Classes
+from wuglab.models.rules.rule import EDGE, Context, Rule, lower_limit
+
+MOST_STEPS = 400
+"""With several edits, contexts multiply. The search narrows this many rules, the widest first, and
+one more for each word with the change."""
+
+_MOST_CLASSES = 600  # at one place
+
+
+class Side:
+    """One side of an edit, across all words that the change fits.
+
+    The search narrows it by every natural class if `by_features` is set, and otherwise only to
+    vowels, consonants and single units. That keeps changes with several sides quick, and spares
+    them accidental islands.
+    """
+
+    def __init__(
+        self, texts: Sequence[str], hits: int, classes: Classes, by_features: bool
+    ) -> None:
+        self._mask = -1 if by_features else SORT_BITS
+        self._texts, self._hits, self._bits = texts, hits, classes.bits
+        self._next = {"": self._by_next_unit((1 << len(texts)) - 1, 0)}
+        self._classes = cache(self._classes_after)
+
+    def shared(self, words: int, units: str) -> tuple[Context, int]:
+        """Return the narrowest context of some words that have these units, and all that fit it."""
+        units = units.removesuffix(EDGE)
+        while True:
+            groups = self._next[units]
+            present = [unit for unit, group in groups.items() if group & words]
+            if len(present) > 1:
+                break
+            units += present[0]
+            if present[0] == EDGE:
+                return Context(units), groups[EDGE]
+            if units not in self._next:
+                self._next[units] = self._by_next_unit(groups[present[0]], len(units))
+        if EDGE in present:
+            return Context(units), sum(groups.values())
+        bits = reduce(and_, map(self._bits, present))
+        return Context(units, bits), self._members(units, bits)
+
+    def narrower(self, context: Context) -> Iterator[int]:
+        """Yield the words of each class and of each unit that may follow the context."""
+        if not context.units.endswith(EDGE):
+            yield from self._classes(context.units)
+
+    def _classes_after(self, units: str) -> list[int]:
+        groups = {unit: group for unit, group in self._next[units].items() if group & self._hits}
+        own = [self._bits(unit) & self._mask for unit in groups if unit != EDGE]
+        found = list(dict.fromkeys(own))
+        known = set(found)
+        for bits in found:  # which grows, to the classes of ever more units
+            if len(found) < _MOST_CLASSES:
+                wider = sorted({bits & other for other in own} - known)
+                known.update(wider)
+                found += wider
+        return list({*groups.values(), *(self._members(units, bits) for bits in found)})
+
+    def _members(self, units: str, bits: int) -> int:
+        groups = self._next[units].items()
+        return sum(
+            group for unit, group in groups if unit != EDGE and self._bits(unit) & bits == bits
+        )
+
+    def _by_next_unit(self, words: int, depth: int) -> dict[str, int]:
+        groups: defaultdict[str, int] = defaultdict(int)
+        while words:
+            word = words.bit_length() - 1
+            groups[self._texts[word][depth]] |= 1 << word
+            words ^= 1 << word
+        return groups
+
+
+def rules_for(
+    texts: Sequence[Sequence[str]], hits: int, classes: Classes, level: float
+) -> list[Rule]:
+    """Return the rules that are the best for some word, the most confident first.
+
+    `texts` has the sides of each word that the change fits, and `hits` marks those that take it.
+    """
+    scope = len(texts)
+    anywhere = tuple(Context() for _ in texts[0])
+    floor = lower_limit(hits.bit_count(), scope, level)
+    rules = [Rule(anywhere, hits.bit_count(), scope, floor)]
+    if hits.bit_count() < 2:
+        return rules
+    sides = [Side(side, hits, classes, len(anywhere) == 1) for side in zip(*texts, strict=True)]
+    floors = {hits: floor}  # the best confidence of a wider rule, by the words that a rule covers
+    waiting = [(-hits.bit_count(), hits, anywhere)]
+    for _ in range(MOST_STEPS + hits.bit_count() if len(sides) > 1 else 1 << 30):
+        if not waiting:
+            break
+        _, words, wider = heappop(waiting)
+        count, floor = words.bit_count(), floors[words]
+        if lower_limit(count, count, level) <= floor:
+            continue
+        found = [side.shared(words, c.units) for side, c in zip(sides, wider, strict=True)]
+        contexts = tuple(context for context, _ in found)
+        scope = reduce(and_, (fitting for _, fitting in found)).bit_count()
+        if (confidence := lower_limit(count, scope, level)) > floor:
+            rules.append(Rule(contexts, count, scope, floor := confidence))
+        if count == scope:
+            continue
+        for side, context in zip(sides, contexts, strict=True):
+            for some in {words & fitting for fitting in side.narrower(context)}:
+                if some in floors:
+                    floors[some] = max(floors[some], floor)
+                elif some.bit_count() > 1:
+                    floors[some] = floor
+                    heappush(waiting, (-some.bit_count(), some, contexts))
+    return sorted(rules, key=lambda rule: -rule.confidence)

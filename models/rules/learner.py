@@ -1,0 +1,35 @@
+"""Learns the rules of every cell, in one epoch."""
+
+from wuglab.models.base import Learner, Lexicon
+from wuglab.models.rules.model import Rules
+from wuglab.models.rules.settings import RulesSettings
+from wuglab.models.saved import Saved
+
+
+class RulesLearner(Learner):
+    epochs = 1
+
+    def __init__(self, settings: RulesSettings, lexicon: Lexicon, seed: int) -> None:
+        self.epoch = 0
+        self._model = Rules(lexicon.pairs, lexicon.features, settings.confidence)
+
+    def train_epoch(self) -> None:
+        self._model.learn()
+        self.epoch += 1
+
+    def evaluate(self) -> dict[str, float]:
+        cells = self._model.grammar.values()
+        return {
+            "changes": sum(map(len, cells)),
+            "rules": sum(len(rules) for changes in cells for rules in changes.values()),
+        }
+
+    def snapshot(self) -> Saved:
+        return Saved(Rules.kind, {"epoch": self.epoch}, {})
+
+    def restore(self, snapshot: Saved) -> None:
+        if snapshot.details["epoch"]:
+            self.train_epoch()
+
+    def model(self) -> Rules:
+        return self._model

@@ -1,0 +1,128 @@
+"""A grammar of rules for each cell. A form's score is the confidence of its best rule."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from heapq import nlargest
+from typing import NamedTuple, Self
+
+from wuglab.forms import Features, Form, Pair
+from wuglab.models.inflecting.changes import END, Change, Edit, Place, Word, changes_of
+from wuglab.models.inflecting.inflector import Inflector, Question, saved_examples
+from wuglab.models.rules.classes import Classes
+from wuglab.models.rules.generalisation import rules_for
+from wuglab.models.rules.rule import Context, Rule, sides_of
+from wuglab.models.saved import Saved
+
+
+class Derivation(NamedTuple):
+    change: Change
+    rule: Rule
+
+
+class Example(NamedTuple):
+    """A lexeme in one cell."""
+
+    base: Word
+    forms: list[str]
+
+
+class Rules(Inflector):
+    kind = "rules"
+
+    def __init__(self, pairs: Sequence[Pair], features: Features | None, level: float) -> None:
+        super().__init__(pairs, features)
+        self.level = level
+        self.classes = Classes(self.alphabet)
+        self.grammar: dict[str, dict[Change, list[Rule]]] = {}
+        """By cell. Both changes and their rules come in the order of confidence."""
+
+    def learn(self) -> Self:
+        listed = [(cell, example) for cell in self.cells for example in self._examples[cell]]
+        pairs = [(base, form) for _, (base, forms) in listed for form in forms]
+        found = iter(changes_of(pairs, self.alphabet.sorts))
+        changes: defaultdict[str, dict[Change, None]] = defaultdict(dict)
+        for cell, example in listed:
+            changes[cell].update((next(found), None) for _ in example.forms)
+        for cell in self.cells:
+            learned = {change: self._rules(cell, change) for change in changes[cell]}
+            self.grammar[cell] = dict(sorted(learned.items(), key=lambda c: -c[1][0].confidence))
+        return self
+
+    def relearned(self, pairs: Sequence[Pair]) -> Self:
+        return type(self)(pairs, self.alphabet.features, self.level).learn()
+
+    def derivations(self, base: Form, cell: str, top: int | None = None) -> dict[str, Derivation]:
+        """Return the best rule for each word that the base can become, or for the best few."""
+        word = Word(self.alphabet.encode(base), self.alphabet.sorts)
+        found: dict[str, Derivation] = {}
+        needed = 0.0
+        for change, rules in self.grammar[cell].items():
+            if rules[0].confidence < needed:
+                break
+            if (spans := word.spans(change)) is None or not (form := word.changed(change, spans)):
+                continue
+            sides = sides_of(word, change, spans)
+            rule = next(rule for rule in rules if rule.fits(sides, self.classes.bits))
+            if form not in found or rule.confidence > found[form].rule.confidence:
+                found[form] = Derivation(change, rule)
+                if top and len(found) >= top:
+                    needed = nlargest(top, (d.rule.confidence for d in found.values()))[-1]
+        return found
+
+    def generate(self, questions: Sequence[Question], top: int) -> list[dict[str, float]]:
+        found = (self.derivations(base, cell, top) for base, cell in questions)
+        return [{word: best.rule.confidence for word, best in some.items()} for some in found]
+
+    def judge(self, pairs: Sequence[Pair]) -> list[float]:
+        found = (self.derivations(*p[:2]).get(self.alphabet.encode(p.form)) for p in pairs)
+        return [best.rule.confidence if best else 0.0 for best in found]
+
+    def covered(self, cell: str, change: Change, rule: Rule) -> Iterator[tuple[Example, bool]]:
+        """Yield each training word in a rule's scope, and whether the rule is right about it."""
+        for example, sides, hit in self._fitting(cell, change):
+            if rule.fits(sides, self.classes.bits):
+                yield example, hit
+
+    def save(self) -> Saved:
+        grammar = {cell: list(changes.items()) for cell, changes in self.grammar.items()}
+        return self.saved_with({"level": self.level, "grammar": grammar}, {})
+
+    @classmethod
+    def load(cls, saved: Saved) -> Self:
+        model = cls(*saved_examples(saved), saved.details["level"])
+        for cell, changes in saved.details["grammar"].items():
+            model.grammar[cell] = {
+                tuple(Edit(Place(*place), old, new) for place, old, new in change): [
+                    Rule(tuple(Context(*context) for context in contexts), *counts)
+                    for contexts, *counts in rules
+                ]
+                for change, rules in changes
+            }
+        return model
+
+    def _rules(self, cell: str, change: Change) -> list[Rule]:
+        fitting = list(self._fitting(cell, change))
+        hits = sum(1 << number for number, (_, _, hit) in enumerate(fitting) if hit)
+        return rules_for([sides for _, sides, _ in fitting], hits, self.classes, self.level)
+
+    def _fitting(self, cell: str, change: Change) -> Iterator[tuple[Example, list[str], bool]]:
+        ending = change[-1].old if change and change[-1].place == END else ""
+        for example in self._examples[cell]:
+            base = example.base
+            if not base.text.endswith(ending) or (spans := base.spans(change)) is None:
+                continue
+            if form := base.changed(change, spans):
+                yield example, sides_of(base, change, spans), form in example.forms
+
+    @cached_property
+    def _examples(self) -> dict[str, list[Example]]:
+        encode, sorts = self.alphabet.encode, self.alphabet.sorts
+        words = {base: Word(encode(base), sorts) for base in {pair.base for pair in self.pairs}}
+        forms: defaultdict[tuple[str, Form, str], list[str]] = defaultdict(list)
+        for base, cell, form, lemma in self.pairs:
+            forms[cell, base, lemma].append(encode(form))
+        examples: dict[str, list[Example]] = {cell: [] for cell in self.cells}
+        for (cell, base, _), variants in forms.items():
+            examples[cell].append(Example(words[base], variants))
+        return examples

@@ -1,0 +1,1 @@
+"""What a wug study computes from its stored answers and models."""

@@ -1,0 +1,65 @@
+"""Scores the rated forms, and correlates the scores with ratings and production shares."""
+
+import numpy as np
+import pandas as pd
+
+from wuglab.models.inflecting.inflector import Inflector
+from wuglab.storage.records import Trial
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.statistics.item_estimates import (
+    GROUPS,
+    UNDEFINED,
+    ItemEstimate,
+    correlations,
+    groups_of,
+)
+from wuglab.workflows.wug.analysis.answers import scoring_model
+from wuglab.workflows.wug.analysis.patterns import patterns_of
+from wuglab.workflows.wug.items import rated_pairs
+
+RATED_COLUMNS = ["lemma", "cell", "form", "rating", "production", "regular", "score"]
+
+
+def rated_scores(record: StudyRecord, trial: Trial) -> pd.DataFrame:
+    """Return a row for each rated form. Its regularity is derived unless the file gives it."""
+    dataset = record.dataset(trial)
+    pairs = rated_pairs(dataset)
+    types = {"rating": float, "production": float, "regular": "boolean", "score": float}
+    types = dict.fromkeys(RATED_COLUMNS, "str") | types
+    if dataset.ratings is None:
+        return pd.DataFrame(columns=RATED_COLUMNS).astype(types)
+    model, table = scoring_model(record, trial), dataset.ratings.reindex(columns=RATED_COLUMNS)
+    table["cell"] = [pair.cell for pair in pairs]
+    if isinstance(model, Inflector):
+        table["score"] = model.pair_scores(pairs)
+    else:
+        table["score"] = model.scores([pair.form for pair in pairs])
+    if "regular" not in dataset.ratings:
+        table["regular"] = [patterns_of(dataset).is_regular(*pair[:3]) for pair in pairs]
+    return table.astype(types)
+
+
+def agreements(table: pd.DataFrame) -> dict[str, ItemEstimate]:
+    """Return each correlation that the rated forms allow, by the name of its metric."""
+    regular = table["regular"]
+    parts = {"": table, "_regular": table[regular.eq(True)], "_irregular": table[regular.eq(False)]}
+    found = {"ratings_spearman": _correlation(table, "rating", ranked=True)}
+    for name, column in (("ratings", "rating"), ("production", "production")):
+        for suffix, part in parts.items():
+            if len(part := part.dropna(subset=column)):
+                found[f"{name}_pearson{suffix}"] = _correlation(part, column)
+    return found
+
+
+def _correlation(table: pd.DataFrame, column: str, ranked: bool = False) -> ItemEstimate:
+    """Correlate the scores with a column. The jackknife leaves out one lemma at a time."""
+    x, y = table[["score"]].to_numpy(), table[[column]].to_numpy()
+    if not np.isfinite(x).all() or np.isnan(value := float(correlations(x, y, ranked)[0])):
+        return UNDEFINED
+    groups = groups_of([(lemma,) for lemma in table["lemma"]])
+    used = np.unique(groups)
+    out = groups[:, None] == used
+    without = correlations(np.where(out, np.nan, x), np.where(out, np.nan, y), ranked)
+    deviations = np.zeros(GROUPS)
+    deviations[used] = (without.mean() - without) * np.sqrt(1 - 1 / len(used))
+    return ItemEstimate(value, deviations)

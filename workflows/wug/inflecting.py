@@ -1,0 +1,93 @@
+"""Inflects words as people type them, for `wuglab inflect` and `model.inflect`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from numbers import Integral
+
+import pandas as pd
+
+from wuglab.corpora.paradigms.pairs import cell_named, in_known_symbols
+from wuglab.corpora.symbols.segmenter import Segmenter, tidy
+from wuglab.errors import InputError
+from wuglab.forms import Form, Pair
+from wuglab.models.base import Model
+from wuglab.models.inflecting.inflector import Inflector, Question
+from wuglab.workflows.wug.spelling import FormSpeller
+
+LONGEST_WORD = 200  # in characters
+COLUMNS = {
+    "word": "str",
+    "cell": "str",
+    "form": "str",
+    "score": "float64",
+    "rank": "Int64",
+    "problem": "str",
+}
+
+
+class BaseFinder:
+    """Finds the base of a word, which is the word itself unless it only names a known lemma."""
+
+    def __init__(self, pairs: Sequence[Pair], segmenter: Segmenter) -> None:
+        self._segmenter = segmenter
+        self._by_lemma = {pair.lemma: pair.base for pair in pairs}
+        self._bases = set(self._by_lemma.values())
+
+    def base(self, word: str, split: Form = ()) -> Form:
+        """Return the base, or raise InputError. `split` is the word's symbols, if known."""
+        if not (word := tidy(word)):
+            raise InputError("the word is empty.")
+        if len(word) > LONGEST_WORD:
+            raise InputError(f"a word may have up to {LONGEST_WORD} characters.")
+        if word not in self._by_lemma:
+            return in_known_symbols(split or self._segmenter.segment(word), self._segmenter)
+        with suppress(InputError):
+            if (base := split or self._segmenter.segment(word)) in self._bases:
+                return base
+        return self._by_lemma[word]
+
+
+def inflect(
+    model: Model, segmenter: Segmenter, words: Sequence[str], cells: Sequence[str], top: int = 1
+) -> pd.DataFrame:
+    """Rank each word's forms in its cell. A row that cannot be answered gets a `problem`.
+
+    Raises InputError if that is so for every row.
+    """
+    if not isinstance(model, Inflector):
+        raise InputError(
+            f"the {model.kind} model scores forms, but cannot produce any. Use `rules` or "
+            "`analogy`, or list the words in a wug study's `tests` to have it choose among forms."
+        )
+    if not isinstance(top, Integral) or top < 1:
+        raise InputError(f"top = {top!r}: give a whole number, 1 or more.")
+    finder, speller = BaseFinder(model.pairs, segmenter), FormSpeller(segmenter)
+    asked = [_question(finder, model, *row) for row in zip(words, cells, strict=True)]
+    answers = iter(model.answers([each for each in asked if isinstance(each, tuple)], top))
+    rows: list[tuple[object, ...]] = []
+    for word, cell, question in zip(words, cells, asked, strict=True):
+        found = next(answers) if isinstance(question, tuple) else []
+        for rank, (form, score) in enumerate(found, 1):
+            rows.append((word, cell, speller.like(word, tuple(question[0]), form), score, rank, ""))
+        if not found:
+            unfit = "no change that the model has learned for this cell fits the word."
+            rows.append(
+                (word, cell, None, None, None, question if isinstance(question, str) else unfit)
+            )
+    table = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
+    if len(table) and table["form"].isna().all():
+        firsts = table.drop_duplicates("problem")[["word", "problem"]].to_numpy()[:10]
+        raise InputError(*(f"{str(word)[:40]}: {problem}" for word, problem in firsts))
+    return table
+
+
+def _question(finder: BaseFinder, model: Inflector, word: str, cell: str) -> Question | str:
+    """Return the question, or else what is wrong with it."""
+    if not (isinstance(word, str) and isinstance(cell, str)):
+        return "the word and the cell must both be text."
+    if not cell.strip() and len(model.cells) > 1:
+        return f"no cell is given. Name one, such as {model.cells[0]!r}."
+    try:
+        return finder.base(word), cell_named(tidy(cell) or model.cells[0], model.cells)
+    except InputError as error:
+        return " ".join(error.problems)

@@ -1,0 +1,82 @@
+"""A dataset's `tests` and `ratings`, as questions and as rated pairs."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+import pandas as pd
+
+from wuglab.corpora.dataset import Dataset
+from wuglab.corpora.paradigms.pairs import ONLY_CELL, cell_named, in_known_symbols, pairs_of
+from wuglab.errors import InputError
+from wuglab.forms import Pair
+from wuglab.workflows.wug.inflecting import BaseFinder
+from wuglab.workflows.wug.task import WugQuestion, questions_of
+
+
+@lru_cache(maxsize=8)
+def listed_questions(dataset: Dataset) -> list[WugQuestion]:
+    """Return the questions of `tests`. A word without a cell or a form is asked in every cell."""
+    if dataset.tests is None:
+        return []
+    tests, cells = dataset.tests, _cells(dataset)
+    if "lemma" not in tests:  # a plain list of nonce words
+        tests = tests.assign(lemma=tests["form"], lemma_segments=tests["segments"], segments=None)
+    pairs = _pairs(dataset, tests, "tests")
+    asked = [
+        pair._replace(cell=cell) for pair in pairs for cell in ([pair.cell] if pair.cell else cells)
+    ]
+    if not any(pair.cell in cells for pair in asked):
+        _require_cell(asked[0].cell, cells, "tests")
+    return questions_of(asked)
+
+
+@lru_cache(maxsize=8)
+def rated_pairs(dataset: Dataset) -> list[Pair]:
+    """Return a pair for each row of `ratings`."""
+    if dataset.ratings is None:
+        return []
+    if "lemma" not in dataset.ratings:
+        raise InputError(
+            "ratings: a wug study needs each rated form's lemma. Name its column, as in "
+            'ratings_columns = { lemma = "present" }.'
+        )
+    pairs, cells = _pairs(dataset, dataset.ratings, "ratings"), _cells(dataset)
+    for cell in dict.fromkeys(pair.cell for pair in pairs):
+        _require_cell(cell, cells, "ratings")
+    return pairs
+
+
+def _cells(dataset: Dataset) -> list[str]:
+    return sorted({pair.cell for pair in pairs_of(dataset)})
+
+
+def _require_cell(name: str, cells: list[str], place: str) -> None:
+    try:
+        cell_named(name, cells)
+    except InputError as error:
+        raise error.at(place) from None
+
+
+def _pairs(dataset: Dataset, rows: pd.DataFrame, place: str) -> list[Pair]:
+    """Return a pair for each row. Its form or its cell is empty where the row leaves it open."""
+    segmenter, cells = dataset.segmenter, _cells(dataset)
+    rows = rows.reindex(columns=["lemma", "lemma_segments", "cell", "segments"])
+    rows = rows.astype(object).fillna("")
+    names = {name: name for name in rows["cell"]}
+    for name in names:
+        if len(cells) == 1 and (not name or (cells == [ONLY_CELL] and len(names) == 1)):
+            names[name] = cells[0]
+        elif name:
+            with suppress(InputError):
+                names[name] = cell_named(name, cells)
+    finder, pairs = BaseFinder(pairs_of(dataset), segmenter), []
+    for lemma, split, name, form in rows.to_numpy().tolist():
+        if not lemma or (form and not names[name]):
+            lacking = "cell" if lemma else "lemma"
+            raise InputError(f"{place}: the row of {form or name!r} has no {lacking}. Add one.")
+        try:
+            base = finder.base(lemma, tuple(split.split()))
+        except InputError as error:
+            raise error.at(place) from None
+        pairs.append(Pair(base, names[name], in_known_symbols(form.split(), segmenter), lemma))
+    return pairs

@@ -1,0 +1,125 @@
+"""Where the models go right and wrong: by cell, class, regularity and size of the training data."""
+
+import pandas as pd
+from matplotlib.ticker import NullFormatter, ScalarFormatter
+
+from wuglab.workflows.reporting.document import Block, Figure, Section, Table, Text
+from wuglab.workflows.reporting.panels import grid, legend
+from wuglab.workflows.wug.analysis.answers import HELD_OUT, spelled
+from wuglab.workflows.wug.analysis.patterns import ERRORS
+from wuglab.workflows.wug.report.study_answers import GROUP, MOST_DRAWN, StudyAnswers, wide
+
+EXAMPLES = 3  # of each kind of error, for each dataset and model
+_LEAST_LEMMAS = 3  # in a class that is shown
+
+
+def breakdown(study: StudyAnswers) -> Section | None:
+    if (rows := study.marked).empty:
+        return None
+    blocks: list[Block] = []
+    kinds = rows["regular"].map({True: "Regular", False: "Irregular"}).fillna("Unknown")
+    if len(shares := study.shares(rows.assign(regular=kinds), "regular")):
+        caption = "Accuracy by the word's regularity. Words outside the dataset are unknown."
+        blocks.append(Table("by-regularity", caption, shares, wide(shares, "regular", "variant")))
+    shares = study.shares(rows, "cell").sort_values(["dataset", "cell"], kind="stable")
+    shown = wide(shares, "variant", "cell")
+    blocks.append(Table("by-cell", "Accuracy by cell.", shares, shown, len(shown) > 20))
+    shares = study.shares(rows, "inflection_class")
+    if len(large := shares[shares["lemmas"] >= _LEAST_LEMMAS]):
+        caption = "Accuracy by inflection class. A class is named after one of its words. The "
+        caption += f"file also has those with under {_LEAST_LEMMAS} words among the questions."
+        shown = wide(large, "variant", "inflection_class")
+        blocks.append(Table("by-class", caption, shares, shown, len(shown) > 20))
+    return Section("Accuracy in detail", [*blocks, *_curves(study)])
+
+
+def _curves(study: StudyAnswers) -> list[Block]:
+    parts = []
+    for trial in study.trials:
+        if len(curve := study.record.rows(trial, "curve")):
+            lemmas = study.record.rows(trial, "answers", "question", "lemma")
+            curve = curve.merge(lemmas).astype({"correct": float})
+            labels = {"dataset": trial.dataset, "variant": trial.variant, "seed": trial.seed}
+            parts.append(curve.assign(**labels, source=HELD_OUT, weight=1.0))
+    if not parts:
+        return []
+    rows = pd.concat(parts)
+    # The whole training set differs a little between seeds, and is still one point.
+    whole = rows["paradigms"] == rows.groupby([*GROUP, "seed"])["paradigms"].transform("max")
+    usual = rows[whole].groupby(GROUP)["paradigms"].transform("median").round().astype(int)
+    rows.loc[whole, "paradigms"] = usual.to_numpy()
+    shares = study.shares(rows, "paradigms").sort_values("paradigms", kind="stable")
+    labels_drawn = list(dict.fromkeys(rows["dataset"]))[:MOST_DRAWN]
+    figure, axes = grid(len(labels_drawn), height=2.1, shared=True)
+    keys = {}
+    for panel, label in zip(axes, labels_drawn, strict=True):
+        for variant, own in shares[shares["dataset"] == label].groupby("variant"):
+            if (i := study.variants.index(variant)) < 8:
+                x, colour = own["paradigms"], f"C{i}"
+                [keys[variant]] = panel.plot(x, own["share"], "osD^vP*X"[i] + "-", c=colour, ms=3)
+                panel.fill_between(x, own["low"], own["high"], color=colour, alpha=0.15, lw=0)
+        panel.set(title=label, xscale="log", ylim=(0, 1.02))
+        panel.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
+    figure.supxlabel("training paradigms", fontsize="medium")
+    figure.supylabel("share of right answers", fontsize="medium")
+    legend(figure, keys)
+    caption = "Accuracy against the number of training paradigms, on the same held-out questions."
+    shown = wide(shares.sort_values("dataset", kind="stable"), "variant", "paradigms")
+    return [Figure("curves", caption, figure), Table("curves", caption, shares, shown, folded=True)]
+
+
+def errors(study: StudyAnswers) -> Section | None:
+    rows = study.marked
+    if not len(wrong := rows.dropna(subset="error")):
+        return None
+    kinds = [kind for kind in ERRORS if (wrong["error"] == kind).any()]
+    shares = pd.concat(
+        study.shares(rows.assign(is_it=(rows["error"] == kind) * 1.0), column="is_it").assign(
+            error=kind.capitalize()
+        )
+        for kind in kinds
+    )
+    meanings = "; ".join(f"{kind}, {ERRORS[kind]}" for kind in kinds)
+    blocks: list[Block] = [
+        Text(f"Each wrong answer is of one kind: {meanings}."),
+        Table(
+            "errors", "Errors, as shares of all answers.", shares, wide(shares, "error", "variant")
+        ),
+    ]
+    irregular = rows[rows["regular"].eq(False).fillna(False)]
+    irregular = irregular.assign(is_it=(irregular["error"] == "over-regularisation") * 1.0)
+    if len(over := study.shares(irregular, column="is_it")):
+        caption = "Over-regularisation, as a share of the answers for irregular words."
+        blocks.append(Table("over-regularisation", caption, over, wide(over, "variant")))
+    some = (
+        wrong.drop_duplicates([*GROUP, "error", "lemma"]).groupby([*GROUP, "error"]).head(EXAMPLES)
+    )
+    examples = _spelled(study, some)[
+        ["dataset", "variant", "error", "base", "cell", "expected", "answer"]
+    ]
+    blocks.append(Table("error-examples", "Examples of each kind.", examples, folded=True))
+    return Section("Errors", blocks)
+
+
+def nonce_words(study: StudyAnswers) -> Section | None:
+    if (rows := study.rows[study.rows["correct"].isna()]).empty:
+        return None
+    data = _spelled(study, rows)[["dataset", "variant", "seed", "base", "cell", "answer", "score"]]
+    firsts = data[data["seed"] == data.groupby(["dataset", "variant"])["seed"].transform("min")]
+    texts = firsts["answer"].fillna("–") + firsts["score"].map(" ({:.2f})".format, "ignore").fillna(
+        ""
+    )
+    shown = firsts.assign(text=texts).pivot_table(
+        "text", ["dataset", "base", "cell"], "variant", "first", sort=False
+    )
+    caption = (
+        "Each model's best form, with its score, for the first seed. For the runners-up, run: "
+        f"wuglab inflect {study.trials[0].trial[:8]} WORD --cell CELL --top 3"
+    )
+    table = Table("nonce-words", caption, data, shown.reset_index(allow_duplicates=True))
+    return Section("Nonce words", [table])
+
+
+def _spelled(study: StudyAnswers, rows: pd.DataFrame) -> pd.DataFrame:
+    parts = rows.groupby("dataset", sort=False)
+    return pd.concat(spelled(part, study.datasets[label]) for label, part in parts)

@@ -1,0 +1,59 @@
+"""The wug report, in order."""
+
+from wuglab.corpora.paradigms.annotation import paradigms_of
+from wuglab.corpora.paradigms.given import DERIVED
+from wuglab.workflows.reporting.document import Block, Section, Text
+from wuglab.workflows.reporting.provenance import data_choices
+from wuglab.workflows.reporting.wording import listed
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.wug.report.breakdown import breakdown, errors, nonce_words
+from wuglab.workflows.wug.report.cells import cells
+from wuglab.workflows.wug.report.findings import findings
+from wuglab.workflows.wug.report.ratings import ratings
+from wuglab.workflows.wug.report.study_answers import StudyAnswers
+
+_MODELS = {
+    "rules": "The rule model generalises minimally, after Albright & Hayes (2003). A form's score "
+    "is the confidence of its best rule.",
+    "analogy": "The analogical model lets similar words vote on each part of a word, and learns "
+    "from the training forms what makes words similar. A form's score is its share of the votes.",
+}
+
+
+def sections(record: StudyRecord) -> list[Section]:
+    if not record.usable:
+        return []
+    study = StudyAnswers(record)
+    parts = (findings, nonce_words, breakdown, errors, ratings, cells, _methods)
+    return [section for part in parts if (section := part(study))]
+
+
+def _methods(study: StudyAnswers) -> Section:
+    bases = {label: dataset.base or "the lemma" for label, dataset in study.datasets.items()}
+    named = listed(f"{base} ({label})" for label, base in bases.items())
+    kinds = {trial.kind for trial in study.trials}
+    blocks: list[Block] = [
+        Text(
+            f"The base is {bases.popitem()[1] if len(set(bases.values())) == 1 else named}. Any of "
+            "a cell's variants is a right answer, and no answer is a wrong one. Held-out answers, "
+            "tests and ratings reach neither training nor the lists of candidates."
+        ),
+        *(Text(text) for kind, text in _MODELS.items() if kind in kinds),
+        Text(
+            "Accuracies have Wilson's intervals, with a variance that is clustered by lemma and by "
+            "seed. Models are compared question by question. The best model is picked on the "
+            "figure that it is then judged by, and nothing is corrected for the number of "
+            "comparisons. Intervals of correlations are the jackknife's, over lemmas."
+        ),
+    ]
+    derived = [
+        label
+        for label, dataset in study.datasets.items()
+        if (paradigms_of(dataset)["regular_source"] == DERIVED).any()
+    ]
+    if derived:
+        text = (
+            f"In {listed(derived)}, regularity and the kinds of error rest on labels that wuglab "
+        )
+        blocks.append(Text(text + "derived. Check them with wuglab data annotate."))
+    return Section("Methods", [*blocks, *data_choices(study.record)])

@@ -1,0 +1,95 @@
+"""The models' scores against people's ratings and production shares."""
+
+from functools import lru_cache
+
+import pandas as pd
+
+from wuglab.workflows.reporting.document import Block, Figure, Section, Table, Text
+from wuglab.workflows.reporting.panels import grid, legend
+from wuglab.workflows.reporting.wording import listed, with_interval
+from wuglab.workflows.statistics.item_intervals import bounded_interval
+from wuglab.workflows.wug.analysis.ratings import agreements, rated_scores
+from wuglab.workflows.wug.report.study_answers import MOST_DRAWN, StudyAnswers
+
+_HEADINGS = {
+    "ratings_pearson": "Ratings",
+    "ratings_pearson_regular": "Ratings of regular forms",
+    "ratings_pearson_irregular": "Ratings of irregular forms",
+    "production_pearson": "Production",
+    "production_pearson_regular": "Production of regular forms",
+    "production_pearson_irregular": "Production of irregular forms",
+}
+_KINDS = {"regular": (True, "o"), "irregular": (False, "x")}
+
+
+def rating_sentences(study: StudyAnswers) -> list[Text]:
+    texts = []
+    for label, rows in _correlations(study).groupby("dataset", sort=False):
+        sentences = []
+        for variant, own in list(rows.groupby("variant", sort=False))[:4]:
+            found = own.set_index("metric")["text"]
+            parts = [
+                f"{found[metric]} {among}"
+                for suffix, among in (
+                    ("", "over all forms"),
+                    *((f"_{k}", f"among {k} ones") for k in _KINDS),
+                )
+                if (metric := f"ratings_pearson{suffix}") in found
+            ]
+            if parts:
+                sentences.append(
+                    f"The scores of {variant} follow people's ratings with r = {listed(parts)}."
+                )
+        texts += [Text(" ".join(sentences), f"{label}, ratings.")] * bool(sentences)
+    return texts
+
+
+def ratings(study: StudyAnswers) -> Section | None:
+    if (data := _correlations(study)).empty:
+        return None
+    shown = data.pivot_table("text", ["dataset", "variant"], "metric", "first", sort=False)
+    shown = shown[[name for name in _HEADINGS if name in shown]].rename(columns=_HEADINGS)
+    blocks: list[Block] = [
+        Text(
+            "People rate regular forms higher, and so do the models, which makes the correlation "
+            "over all forms easy to earn. The telling figures are those within each kind. Where "
+            "the ratings do not say which forms are regular, the dataset's patterns decide."
+        ),
+        Table("correlations", "Pearson's r.", data.drop(columns="text"), shown.reset_index()),
+        _scatter(study),
+    ]
+    return Section("Ratings", blocks)
+
+
+@lru_cache(maxsize=1)
+def _scores(study: StudyAnswers) -> dict[tuple[str, str], list[pd.DataFrame]]:
+    """Score the rated forms, by dataset and model, with a table for each seed."""
+    found: dict[tuple[str, str], list[pd.DataFrame]] = {}
+    for trial in study.trials:
+        if len(table := rated_scores(study.record, trial)):
+            found.setdefault((trial.dataset, trial.variant), []).append(table)
+    return found
+
+
+def _correlations(study: StudyAnswers) -> pd.DataFrame:
+    rows = []
+    for labels, tables in _scores(study).items():
+        by_seed = list(map(agreements, tables))
+        for metric in (name for name in _HEADINGS if name in by_seed[0]):
+            found = bounded_interval([estimates[metric] for estimates in by_seed], floor=-1)
+            if pd.notna(found.mean):
+                rows.append((*labels, metric, *found, with_interval(found, 2)))
+    return pd.DataFrame(rows, columns=["dataset", "variant", "metric", "r", "low", "high", "text"])
+
+
+def _scatter(study: StudyAnswers) -> Figure:
+    drawn = list(_scores(study).items())[:MOST_DRAWN]
+    figure, axes = grid(len(drawn), height=2.4)
+    keys = {}
+    for panel, ((label, variant), [table, *_]) in zip(axes, drawn, strict=True):
+        for name, (regular, marker) in _KINDS.items():
+            part = table[table["regular"].fillna(False) == regular]
+            keys[name] = panel.scatter(part["score"], part["rating"], 14, marker=marker, alpha=0.7)
+        panel.set(title=f"{label}: {variant}", xlabel="score", ylabel="rating")
+    legend(figure, keys)
+    return Figure("ratings", "Each rated form, for the first seed.", figure)

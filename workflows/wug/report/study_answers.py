@@ -1,0 +1,59 @@
+"""All the answers of a study in one table, which the report's sections draw on."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from wuglab.corpora.dataset import Dataset
+from wuglab.storage.records import Trial
+from wuglab.workflows.reporting.wording import number
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.wug.analysis.answers import HELD_OUT, marked_answers, with_errors
+from wuglab.workflows.wug.analysis.shares import shares_by
+
+MOST_DRAWN = 12  # datasets, or models
+GROUP = ["dataset", "source", "variant"]
+
+
+class StudyAnswers:
+    def __init__(self, record: StudyRecord) -> None:
+        self.record = record
+        self.trials: list[Trial] = record.usable
+        self.datasets: dict[str, Dataset] = {}
+        """By label. Of a sample that is redrawn for each seed, this is the first."""
+        for trial in self.trials:
+            self.datasets.setdefault(trial.dataset, record.dataset(trial))
+        self.variants = list(dict.fromkeys(trial.variant for trial in self.trials))
+        self.rows = pd.concat(map(self._rows_of, self.trials), ignore_index=True)
+
+    @cached_property
+    def marked(self) -> pd.DataFrame:
+        """The answers that can be right or wrong. Each seed has the same total `weight`."""
+        rows = self.rows.dropna(subset="correct")
+        return rows.assign(weight=1 / rows.groupby([*GROUP, "seed"])["correct"].transform("size"))
+
+    def shares(self, rows: pd.DataFrame, *keys: str, column: str = "correct") -> pd.DataFrame:
+        """Return the mean of a column for each dataset, source, model and value of these keys."""
+        found = shares_by(rows.dropna(subset=[*keys, column]), [*GROUP, *keys], column)
+        return found.assign(text=[percent(*row) for row in found[["share", "low", "high"]].values])
+
+    def _rows_of(self, trial: Trial) -> pd.DataFrame:
+        sheet = with_errors(marked_answers(self.record, trial), self.record.dataset(trial))
+        return sheet.assign(dataset=trial.dataset, variant=trial.variant, seed=trial.seed)
+
+
+def percent(share: float, low: float, high: float) -> str:
+    ends = "" if pd.isna(low) else f" [{number(100 * low, 0)}, {number(100 * high, 0)}]"
+    return f"{number(100 * share, 1)}%{ends}"
+
+
+def title_of(dataset: str, source: str) -> str:
+    return dataset if source == HELD_OUT else f"{dataset}, tests"
+
+
+def wide(shares: pd.DataFrame, across: str, *down: str) -> pd.DataFrame:
+    """Lay shares out for the page, with a column for each value of `across`."""
+    named = shares.assign(Dataset=list(map(title_of, shares["dataset"], shares["source"])))
+    table = named.pivot_table("text", ["Dataset", *down], across, "first", sort=False)
+    headings = {"variant": "Model", "cell": "Cell", "inflection_class": "Class"}
+    return table.rename_axis(index=headings, columns=None).reset_index(allow_duplicates=True)

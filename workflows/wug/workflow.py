@@ -1,0 +1,101 @@
+"""The wug test: what a model does with words that it never saw."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import compress
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from wuglab.corpora.dataset import Dataset
+from wuglab.corpora.paradigms.pairs import ONLY_CELL, pairs_of
+from wuglab.corpora.spec import DataSpec
+from wuglab.models.base import Extra, Learner, Lexicon, Model
+from wuglab.models.inflecting.inflector import Inflector
+from wuglab.storage.declared import DeclaredTable
+from wuglab.storage.records import Trial
+from wuglab.workflows.reporting.document import Section
+from wuglab.workflows.results.record import StudyRecord
+from wuglab.workflows.workflow import (
+    EVERY_EXTRA,
+    Basis,
+    Evaluation,
+    Mask,
+    Splitter,
+    TableSource,
+    Task,
+    Workflow,
+)
+from wuglab.workflows.wug.evaluation import ANSWERS, answer_sheet, sheet_metrics
+from wuglab.workflows.wug.items import listed_questions, rated_pairs
+from wuglab.workflows.wug.learning_curve import CURVE, learning_curve
+from wuglab.workflows.wug.task import WugTask, pair_splitter, paradigm_lexicon
+
+HOLDOUT = 0.2
+
+
+class Wug(Workflow):
+    name = "wug"
+    revision = 1
+    default_models: ClassVar[dict[str, dict[str, Any]]] = {"rules": {}, "analogy": {}}
+    headline = ("accuracy", "accuracy_novel", "chance", "ratings_pearson")
+    trial_tables: ClassVar[Mapping[str, DeclaredTable]] = {"answers": ANSWERS, "curve": CURVE}
+    reads_annotations = True
+    also_trains = ("phonotactics",)
+    data_defaults: ClassVar[Mapping[str, Any]] = {"periphrases": "keep"}
+    task_type = WugTask
+
+    def objectives(self, dataset: Dataset) -> Mapping[str, Basis]:
+        found: dict[str, Basis] = {"accuracy": "held_out", "accuracy_novel": "held_out"}
+        if any(question.expected for question in listed_questions(dataset)):
+            found |= {"test_accuracy": "tests", "test_accuracy_novel": "tests"}
+        if dataset.ratings is not None:
+            parts = ("", "_regular", "_irregular")
+            names = ["ratings_spearman", *(f"ratings_pearson{part}" for part in parts)]
+            if "production" in dataset.ratings:
+                names += [f"production_pearson{part}" for part in parts]
+            found |= dict.fromkeys(names, "ratings")
+        return found
+
+    def lexicon(self, dataset: Dataset, extras: frozenset[Extra] = EVERY_EXTRA) -> Lexicon:
+        return paradigm_lexicon(dataset, extras)
+
+    def splitter(self, dataset: Dataset, spec: DataSpec) -> Splitter:
+        marked = any(question.expected for question in listed_questions(dataset))
+        usual = 0.0 if rated_pairs(dataset) or marked else HOLDOUT
+        share = usual if spec.holdout is None else spec.holdout
+        return pair_splitter(pairs_of(dataset), share, dataset.holdout_by != "form")
+
+    def training_part(self, dataset: Dataset, held_out: Mask) -> Dataset:
+        hidden = {(pair.lemma, pair.cell) for pair in compress(pairs_of(dataset), held_out)}
+        entries = dataset.entries
+        places = pd.MultiIndex.from_arrays([entries["lemma"], entries["cell"].fillna(ONLY_CELL)])
+        return replace(dataset, entries=entries[~places.isin(hidden)].reset_index(drop=True))
+
+    def evaluate(self, learner: Learner, model: Model, task: Task) -> Evaluation:
+        assert isinstance(task, WugTask)
+        if not task.questions:
+            return Evaluation({}, {})
+        sheet = answer_sheet(model, task.training.pairs, task.questions, task.seed)
+        tables = {"answers": sheet}
+        if isinstance(model, Inflector):
+            tables["curve"] = learning_curve(model, task.questions, task.seed)
+        rows = {
+            name: {c: table[c].to_numpy() for c in table.columns} for name, table in tables.items()
+        }
+        return Evaluation(sheet_metrics(sheet), rows)
+
+    def study_metrics(self, record: StudyRecord, trial: Trial) -> dict[str, float]:
+        from wuglab.workflows.wug.analysis.metrics import study_metrics
+
+        return study_metrics(record, trial)
+
+    def tables(self) -> Mapping[str, TableSource]:
+        from wuglab.workflows.wug.tables import TABLES
+
+        return TABLES
+
+    def report(self, record: StudyRecord) -> list[Section]:
+        from wuglab.workflows.wug.report.outline import sections
+
+        return sections(record)
