@@ -86,6 +86,7 @@ services:
       WUGLAB_DATABASE_URL: postgresql://wuglab@postgres/wuglab
       PGPASSWORD: *password
       MLFLOW_TRACKING_URI: http://mlflow:5000
+      WUGLAB_MLFLOW_LINK: http://127.0.0.1:${MLFLOW_PORT:-5000} # as the host's browser reaches it
     volumes:
       - ${WUGLAB_FOLDER:-.}:/data
     depends_on:

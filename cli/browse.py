@@ -1,5 +1,6 @@
 """`wuglab sync` and `wuglab ui`."""
 
+import os
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -31,18 +32,17 @@ def ui(
     """Open MLflow on the results, on this machine alone, and print the link to the runs."""
     from wuglab.cli.terminal import say
     from wuglab.storage.secrets import without_login
-    from wuglab.storage.server import serving
+    from wuglab.storage.server import runs_link, serving
 
     workspace = locate(folder)
     experiments = _mirror(workspace, name, unless_current=True)
 
     def print_links(root: str) -> None:
         for study, key in experiments.items():
-            link = f"{root}/#/experiments/{key}/runs?workflowType=machine_learning"
-            print(f"{study}: {link}", flush=True)
+            print(f"{study}: {runs_link(root, key)}", flush=True)
 
     if workspace.tracking_uri and workspace.tracking_uri.startswith("http"):
-        print_links(without_login(workspace.tracking_uri).rstrip("/"))
+        print_links(os.environ.get("WUGLAB_MLFLOW_LINK") or without_login(workspace.tracking_uri))
         return
     say("Starting MLflow")
     with serving(workspace, port) as (root, server):

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wuglab.cli.options import Folder
-from wuglab.cli.trained import TrialId, Words
+from wuglab.cli.options import Folder, TrialId, Words
 from wuglab.errors import InputError
 
 

@@ -9,6 +9,16 @@ if TYPE_CHECKING:
     from wuglab.storage.workspace import Workspace
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A study's name.")]
+TrialId = Annotated[
+    str,
+    typer.Argument(
+        metavar="TRIAL", help="A trial's id or the start of it, or a saved model's file."
+    ),
+]
+Words = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[WORD]...", help="As the dataset writes them, or with spaced symbols."),
+]
 Folder = Annotated[
     Path | None,
     typer.Option(
@@ -20,6 +30,7 @@ Folder = Annotated[
 
 
 def locate(folder: Path | None) -> "Workspace":
+    """Find the workspace for a command that only reads results."""
     from wuglab.storage.workspace import Workspace
 
-    return Workspace.locate(folder)
+    return Workspace.locate(folder).for_reading()

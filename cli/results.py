@@ -40,7 +40,7 @@ def export(
     from wuglab.workflows.results.study_metrics import measured
     from wuglab.workflows.results.tables import record_named, table_parts
 
-    record = measured(record_named(locate(folder), name), Listener())
+    record = measured(record_named(locate(folder), name), Listener(), must_store=False)
     if len(record.finished) < len(record.trials):
         say(f"note: only {len(record.finished)} of {len(record.trials)} trials have finished.")
     if output:
@@ -58,19 +58,23 @@ def delete(
     from wuglab.cli.progress import Display
     from wuglab.cli.terminal import say
     from wuglab.storage.deletion import extent_of
+    from wuglab.storage.ownership import own_marks
+    from wuglab.storage.workspace import Workspace
     from wuglab.workflows.mirroring.process import MirrorProcess
     from wuglab.workflows.results.deletion import remove_study
     from wuglab.workflows.results.tables import record_named
 
-    workspace = locate(folder)
+    workspace = Workspace.locate(folder)
+    workspace.check_writable()
     record = record_named(workspace, name)
     lost, kept = extent_of(record.ledger, record.name)
     say(f"{lost} finished trials of {name!r} go with it, and {kept} stay, for other studies.")
     if not yes:
         typer.confirm("Delete it?", abort=True, err=True)
+    marks = own_marks(record.ledger, record.name)
     remove_study(record, workspace)
     if workspace.has_mirror:
         with Display() as display, MirrorProcess(workspace, record.study) as mirroring:
-            if problem := mirroring.delete(display):
-                display.notice(f"{problem} Delete the experiment there yourself.")
+            if problem := mirroring.delete(marks, display):
+                display.notice(f"{problem} Delete the study's runs there yourself.")
     say("Deleted.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wuglab.cli.options import Folder, locate
+from wuglab.cli.options import Folder
 
 if TYPE_CHECKING:
     from wuglab.storage.workspace import Workspace
@@ -49,6 +49,7 @@ def run(
     from wuglab.cli.progress import Display
     from wuglab.cli.terminal import say
     from wuglab.orchestrator.execution import Execution
+    from wuglab.storage.workspace import Workspace
     from wuglab.workflows.planning.plan import plan_study
     from wuglab.workflows.planning.study_file import read_study
     from wuglab.workflows.running.study import run_study
@@ -61,11 +62,11 @@ def run(
         snapshot_seconds=snapshot_seconds,
     )
     plan = plan_study(read_study(study, parse_assignments(assignments or [])))
-    workspace = locate(folder)
+    workspace = Workspace.locate(folder)
     for notice in plan.notices:
         say(f"note: {notice}")
     if dry_run:
-        _print_plan(plan, workspace)
+        _print_plan(plan, workspace.for_reading())
         return
     try:
         with Display() as display:

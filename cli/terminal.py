@@ -3,6 +3,7 @@
 import math
 import os
 import shlex
+import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -30,11 +31,12 @@ def command(*words: str, folder: Path | None) -> str:
     """Write a wuglab command for the user to copy."""
     program = Path(sys.argv[0])
     on_path = str(program.parent) in os.environ.get("PATH", "").split(os.pathsep)
-    name = "wuglab" if on_path or program.name != "wuglab" else short_path(program)
+    name = "wuglab" if on_path or program.stem != "wuglab" else short_path(program)
     verb, *arguments = words
     options = ["--workspace", str(folder)] if folder else []
     guard = ["--"] if any(word.startswith("-") for word in arguments) else []
-    return shlex.join([name, verb, *options, *guard, *arguments])
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join([name, verb, *options, *guard, *arguments])
 
 
 def short_path(path: Path) -> str:

@@ -13,9 +13,11 @@ set -euo pipefail
 RAY_AUTH_TOKEN=$(python3 -c 'import secrets; print(secrets.token_hex(32))')
 export RAY_AUTH_TOKEN
 
-# Set HEAD_IP if other nodes do not reach this one by its name. The port differs between jobs.
-exec 3< <(exec wuglab cluster head --cpus 0 \
-  --ip "${HEAD_IP:-$SLURMD_NODENAME}" --port $((20000 + SLURM_JOB_ID % 10000)))
+# A node's own name often means loopback to itself, so take an address that others can reach.
+# Set HEAD_IP to choose another. The port differs between jobs.
+addresses="$(getent ahostsv4 "$SLURMD_NODENAME" || true) $(hostname -I)"
+ip=${HEAD_IP:-$(grep -oE '([0-9]+\.){3}[0-9]+' <<<"$addresses" | grep -v '^127\.' | sed -n 1p)}
+exec 3< <(exec wuglab cluster head --cpus 0 --ip "$ip" --port $((20000 + SLURM_JOB_ID % 10000)))
 started=($!)
 trap 'kill "${started[@]}" 2>/dev/null || true; wait' EXIT
 read -r address <&3

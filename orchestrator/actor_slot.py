@@ -1,5 +1,6 @@
 """One Ray actor that holds a worker."""
 
+import os
 import pickle
 from functools import cache
 from time import monotonic
@@ -10,6 +11,7 @@ import cloudpickle
 from wuglab.orchestrator.job import Loss
 from wuglab.orchestrator.node import ray
 from wuglab.orchestrator.pool import Call, NodeCheck
+from wuglab.orchestrator.pulse import Pulse
 from wuglab.storage.records import Host
 
 FETCH_SECONDS = 60
@@ -26,7 +28,9 @@ def _actor_class() -> Any:
 
                 self.worker = Worker(snapshot_seconds)
                 unfit = pickle.loads(check)()
-                return {"unfit": unfit} if unfit else this_host().platform
+                return (
+                    {"unfit": unfit} if unfit else this_host().platform | {"pid": str(os.getpid())}
+                )
             except Exception as error:
                 return {"problem": f"it cannot load wuglab ({error})"}
 
@@ -45,20 +49,24 @@ class ActorSlot:
         self.host = Host(name, {})
         self.ready = False
         self.created_at = monotonic()
-        place = NodeAffinitySchedulingStrategy(node, soft=False)
-        self.actor = _actor_class().options(scheduling_strategy=place).remote()
+        self.pulse: Pulse | None = None
+        self._place = NodeAffinitySchedulingStrategy(node, soft=False)
+        self.actor = _actor_class().options(scheduling_strategy=self._place).remote()
         self.pending = self.actor.hello.remote(snapshot_seconds, pickle.dumps(check))
 
     def admit(self, platform: dict[str, str]) -> None:
+        self._pid = int(platform.pop("pid"))
         self.host = self.host._replace(platform=platform)
         self.ready = True
 
     def send(self, call: Call) -> None:
         self.pending = self.actor.call.remote(cloudpickle.dumps(call))
+        self.pulse = Pulse(self._pid, self._place)
 
     def receive(self) -> Any:
         """Return the answer that has come, or a Loss."""
-        answered, self.pending = self.pending, None
+        was_stopped = self.pulse is not None and self.pulse.stopped_at is not None
+        answered, self.pending, self.pulse = self.pending, None, None
         try:
             return ray.get(answered, timeout=FETCH_SECONDS)
         except ray.exceptions.OutOfMemoryError:
@@ -66,4 +74,6 @@ class ActorSlot:
         except ray.exceptions.RayTaskError as error:
             return Loss(repr(error.cause))
         except ray.exceptions.RayError as error:
+            if was_stopped:
+                return Loss("its process stayed stopped")
             return Loss(f"its process or its node ended ({type(error).__name__})")

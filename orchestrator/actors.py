@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from wuglab.errors import InputError, ServiceError
 from wuglab.orchestrator.actor_slot import ActorSlot
+from wuglab.orchestrator.demand import Demand
 from wuglab.orchestrator.events import Listener
 from wuglab.orchestrator.head import Head
 from wuglab.orchestrator.host import release
@@ -42,7 +43,7 @@ class ActorPool:
         self._slots: list[ActorSlot] = []
         self._refused: dict[str, str] = {}  # node id: why
         self._false_starts: Counter[str] = Counter()
-        self._requested = 0
+        self._demand = Demand()
         self._surveyed_at = -SURVEY_SECONDS
         self._staffed_at = monotonic()
 
@@ -73,6 +74,12 @@ class ActorPool:
         if len(self._slots) < wanted:
             self._hire(wanted - len(self._slots))
         self._check_staffed()
+        for slot in self._slots:
+            if slot.pulse and slot.pulse.has_just_stopped():
+                self._listener.notice(
+                    f"a worker on {slot.host.node} is stopped. Unless it goes on within a minute, "
+                    "its trial moves to another."
+                )
 
     def idle(self) -> list[WorkerSlot]:
         return [slot for slot in self._slots if not slot.pending]
@@ -158,11 +165,8 @@ class ActorPool:
         ray.kill(slot.actor)
 
     def _request(self, cpus: int) -> None:
-        if self._head and cpus != self._requested:
-            from ray.autoscaler.sdk import request_resources
-
-            request_resources(num_cpus=cpus)
-            self._requested = cpus
+        if self._head:
+            self._demand.set(cpus)
 
     def _head_answers(self) -> bool:
         """Ask the head directly, since any call to Ray would block once the head is gone."""

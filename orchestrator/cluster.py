@@ -57,6 +57,11 @@ def _own(host: str, port: int) -> str:
     ip = ip_of(host)
     if ip_address(ip).is_unspecified:
         raise InputError(f"give the address by which others reach this machine, not {host}.")
+    if ip_address(ip).is_loopback and host not in (ip, "localhost"):
+        raise InputError(
+            f"on this machine the name {host} means {ip}, which no other machine can reach. Give "
+            "--ip with this machine's address in the network, or 127.0.0.1 for this machine alone."
+        )
     try:
         socket.create_server((ip, port)).close()
     except OSError as error:

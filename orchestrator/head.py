@@ -1,6 +1,7 @@
 """Finds and checks the head of a cluster, where Ray itself would wait for minutes."""
 
 import os
+import platform
 import socket
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,11 @@ class Head:
             if len(found) != 1:
                 raise InputError(f"{len(found)} Ray clusters run here. Give a head's HOST:PORT.")
             address = found[0]
+        if "://" in address:
+            raise InputError(
+                f"{address!r} is an address for Ray Client, which wuglab cannot use. Give the "
+                f"head's own HOST:PORT, usually port {DEFAULT_PORT}, from a machine in its network."
+            )
         host, _, port = address.strip().partition(":")
         if not host or (port and not (port.isdecimal() and 0 < int(port) < 2**16)):
             raise InputError(f"the address {address!r} should be the head's HOST:PORT.")
@@ -67,12 +73,26 @@ class Head:
             ) from None
         except ray.exceptions.RayError:
             raise stranger from None
+        self._check_versions(client)
         own = {entry.address for entries in psutil.net_if_addrs().values() for entry in entries}
         for node in nodes:
             here = node.node_manager_address in own and Path(node.raylet_socket_name).exists()
             if here and node.state == node.ALIVE:
                 return node.node_manager_address, node.temp_dir
         return None
+
+    def _check_versions(self, client: object) -> None:
+        from ray._common.usage.usage_lib import get_cluster_metadata
+
+        own = ray.__version__, platform.python_version()
+        found = get_cluster_metadata(client)
+        theirs = (found["ray_version"], found["python_version"]) if found else own
+        if theirs != own:
+            raise InputError(
+                f"the cluster at {self.address} has Ray {theirs[0]} on Python {theirs[1]}, and "
+                f"{socket.gethostname()} has Ray {own[0]} on Python {own[1]}. Ray needs the same "
+                "versions on every node, down to Python's patch."
+            )
 
     def _speaks_grpc(self) -> bool:
         """Ray's client would spend most of a minute on another service's port."""
@@ -98,4 +118,4 @@ def given_token() -> str | None:
     if token := os.environ.get("RAY_AUTH_TOKEN"):
         return token
     path = Path(os.environ.get("RAY_AUTH_TOKEN_PATH") or Path.home() / ".ray" / "auth_token")
-    return path.read_text().strip() if path.is_file() else None
+    return path.read_text(encoding="utf-8").strip() if path.is_file() else None

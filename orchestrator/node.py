@@ -5,15 +5,17 @@
 
 import logging
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from ipaddress import ip_address
 from typing import Any
 
 import psutil
 
 from wuglab.offline import stay_offline
+from wuglab.orchestrator.reaper import reaping
 from wuglab.processes import end_families
 
 stay_offline()
@@ -39,6 +41,9 @@ _PRIVATE = ("WUGLAB_DATABASE_URL", "MLFLOW_TRACKING_URI", "MLFLOW_TRACKING_PASSW
 class _QuietNode(Node):
     def start_api_server(self, **_options: Any) -> None:
         """That process asks cloud metadata services where it runs, even with no dashboard."""
+
+    def start_reaper_process(self) -> None:
+        """`reaping` takes its place."""
 
 
 @contextmanager
@@ -84,7 +89,8 @@ def running_node(ip: str, cpus: int, *, port: int = 0, head: str | None = None) 
     """A node of the cluster whose head is given, or else a head on this port."""
     assume_ip(ip)
     logging.getLogger("ray").setLevel(logging.ERROR)
-    short = len(tempfile.gettempdir()) <= LONGEST_TEMPORARY_PATH
+    # On Windows, Ray uses ports in place of sockets.
+    short = sys.platform == "win32" or len(tempfile.gettempdir()) <= LONGEST_TEMPORARY_PATH
     with tempfile.TemporaryDirectory(
         prefix="wuglab", dir=None if short else "/tmp", ignore_cleanup_errors=True
     ) as folder:
@@ -110,6 +116,7 @@ def running_node(ip: str, cpus: int, *, port: int = 0, head: str | None = None) 
             raise
         started = [child for child in psutil.Process().children() if child not in others]
         try:
-            yield node
+            with nullcontext() if node.kernel_fate_share else reaping(started):
+                yield node
         finally:
             end_families(started)

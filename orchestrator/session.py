@@ -51,6 +51,8 @@ def _driver(address: str, ip: str, folder: str) -> Iterator[None]:
     assume_ip(ip)
     on_termination = signal.getsignal(signal.SIGTERM)
     try:
+        # Ray would print a page for each node that dies. The pool says it in a sentence.
+        ray._private.worker.listen_error_messages = lambda *_: None
         with environment(RAY_ADDRESS=None):
             ray.init(
                 address,

@@ -1,18 +1,20 @@
 """Computes a job in slices of about a second, on one thread. The same in an actor and in serial."""
 
-import os
 import tempfile
 import traceback
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
 from time import monotonic
 
-from filelock import FileLock
+import psutil
 from threadpoolctl import ThreadpoolController
 
+from wuglab.locks import patient_lock
 from wuglab.orchestrator.job import Failure, Job, Progress, Reply, Work
 
 SLICE_SECONDS = 1.0
+COMPILING_SECONDS = 120
 
 
 class Worker:
@@ -47,7 +49,8 @@ class Worker:
 
     def _prepare(self, job: Job) -> None:
         if job.kind not in self._prepared:
-            with FileLock(Path(tempfile.gettempdir()) / f"wuglab-{os.getuid()}.lock"):
+            # The lock spares the node's other workers the same work. They can do without it.
+            with patient_lock(compiling_lock(), "compiling the kernels", COMPILING_SECONDS):
                 job.prepare()
             self._threads = ThreadpoolController()  # sees the libraries that are loaded by now
             self._prepared.add(job.kind)
@@ -68,3 +71,8 @@ class Worker:
             return None
         self._saved_at = monotonic()
         return self._work.snapshot()
+
+
+def compiling_lock() -> Path:
+    user = sha256(psutil.Process().username().encode()).hexdigest()[:8]
+    return Path(tempfile.gettempdir()) / f"wuglab-{user}.lock"

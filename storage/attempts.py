@@ -7,6 +7,7 @@ from sqlalchemy import Connection, select
 
 from wuglab import __version__
 from wuglab.storage import schema
+from wuglab.storage.blobs import read_blob, store_blob
 from wuglab.storage.database import insert_rows, now, writes
 from wuglab.storage.declared import store_rows
 from wuglab.storage.drivers import is_alive
@@ -25,17 +26,20 @@ def begin(
     saved = schema.snapshot.c
     # Only models are promised to open in other releases, not snapshots.
     found = connection.execute(
-        select(saved.epoch, saved.data)
+        select(saved.epoch, saved.attempt_id)
         .join_from(schema.snapshot, attempt)
         .where(attempt.c.trial_id == trial, saved.wuglab_version == __version__)
         .order_by(saved.epoch.desc())
         .limit(1)
+        .with_for_update(read=True, of=schema.snapshot)  # another driver may be replacing it
     ).first()
     epoch = found.epoch if found else 0
     values = {"trial_id": trial, "state": "running", "driver": driver, **host._asdict()}
     values |= {"started_at": now(), "heartbeat_at": now(), "resumed_from": epoch, "epoch": epoch}
     key = connection.execute(attempt.insert().returning(attempt.c.id), values).scalar_one()
-    return key, Snapshot(*found) if found else None
+    if found is None:
+        return key, None
+    return key, Snapshot(epoch, read_blob(connection, schema.snapshot, found.attempt_id))
 
 
 @writes
@@ -46,8 +50,9 @@ def record_progress(
     _update(connection, key, epoch=len(curve), epochs=epochs, curve=points)
     if snapshot is not None:
         connection.execute(schema.snapshot.delete().where(schema.snapshot.c.attempt_id == key))
-        values = {"attempt_id": key, "epoch": len(curve), "wuglab_version": __version__}
-        connection.execute(schema.snapshot.insert(), values | {"data": snapshot})
+        store_blob(
+            connection, schema.snapshot, key, snapshot, epoch=len(curve), wuglab_version=__version__
+        )
 
 
 @writes
@@ -114,7 +119,7 @@ def defined(value: float) -> float | None:
 
 
 def _store(connection: Connection, trial: int, outcome: Outcome) -> None:
-    connection.execute(schema.trained_model.insert(), {"trial_id": trial, "data": outcome.model})
+    store_blob(connection, schema.trained_model, trial, outcome.model)
     finals = ((trial, name, defined(value)) for name, value in outcome.metrics.items())
     insert_rows(connection, schema.trial_metric, schema.trial_metric.c.keys(), finals)
     points = (

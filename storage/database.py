@@ -4,9 +4,11 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime
-from functools import wraps
+from functools import partial, wraps
 from itertools import count
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from urllib.parse import unquote
 
@@ -14,11 +16,14 @@ from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, mak
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
 
 from wuglab.errors import InputError, ServiceError
+from wuglab.storage.disks import is_on_network
 from wuglab.storage.secrets import redact
 
 PATIENCE_SECONDS = 600  # for a server that restarts, or a lock that another writer holds
 _STRUCTURE_LOCK = 0x7775676C  # any number that other users of the database are unlikely to pick
 _POSTGRES_DISK_FULL = "53100"
+
+_IMPATIENT = ContextVar("impatient", default=False)
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -28,13 +33,12 @@ class Database:
     def __init__(self, address: str) -> None:
         self._address = address
         self._reached = False
-        self._patience = PATIENCE_SECONDS
         self.engine = _engine(address)
         self.name = unquote(redact(address, address).removeprefix("sqlite:///"))
 
     def run(self, work: Callable[[Connection], Result], *, write: bool) -> Result:
         """Do work in one transaction, again if the connection breaks. It must bear repeating."""
-        deadline = time.monotonic() + self._patience
+        deadline = time.monotonic() + (0 if _IMPATIENT.get() else PATIENCE_SECONDS)
         for tries in count():
             try:
                 with self._transaction(write) as connection:
@@ -52,12 +56,12 @@ class Database:
 
     @contextmanager
     def impatient(self) -> Iterator[None]:
-        """Try each transaction once."""
-        self._patience = 0
+        """Try each of this thread's transactions once."""
+        before = _IMPATIENT.set(True)
         try:
             yield
         finally:
-            self._patience = PATIENCE_SECONDS
+            _IMPATIENT.reset(before)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -68,6 +72,8 @@ class Database:
             if self.engine.name == "sqlite":
                 # A reader that turns writer fails at once if it must wait; this waits its turn.
                 connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+            elif write:  # so that a wait for a suspended driver's lock is announced, and ends
+                connection.exec_driver_sql("SET LOCAL lock_timeout = '5s'")
             yield connection
 
     def _may_pass(self, error: DBAPIError) -> bool:
@@ -154,7 +160,8 @@ def _engine(address: str) -> Engine:
         url = URL.create("unreadable")
     if url.get_backend_name() == "sqlite":
         engine = create_engine(url, connect_args={"timeout": 5, "isolation_level": None})
-        event.listen(engine, "connect", _prepare_sqlite)
+        shared = is_on_network(Path(url.database or "").absolute())
+        event.listen(engine, "connect", partial(_prepare_sqlite, shared))
         return engine
     if url.get_backend_name() not in ("postgres", "postgresql") or "@" in (url.host or ""):
         raise InputError(
@@ -162,7 +169,12 @@ def _engine(address: str) -> Engine:
             "Write an @ in the password as %40."
         )
     # The time-outs turn a silent network into an error, which `Database.run` can retry.
-    options = {"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 60_000}
+    options: dict[str, Any] = {
+        "connect_timeout": 5,
+        "keepalives_idle": 30,
+        "tcp_user_timeout": 60_000,
+    }
+    options["prepare_threshold"] = None  # PgBouncer may give each transaction another session
     try:
         return create_engine(url.set(drivername="postgresql+psycopg"), connect_args=options)
     except ImportError:
@@ -171,8 +183,11 @@ def _engine(address: str) -> Engine:
         ) from None
 
 
-def _prepare_sqlite(connection: Any, _record: Any) -> None:
-    connection.execute("PRAGMA journal_mode = WAL")  # readers then never block the driver
-    # A power cut may then undo the last commits, which a rerun makes up, but corrupts nothing.
-    connection.execute("PRAGMA synchronous = NORMAL")
+def _prepare_sqlite(on_network: bool, connection: Any, _record: Any) -> None:
+    if on_network:  # a write-ahead log needs shared memory, which two machines do not have
+        connection.execute("PRAGMA journal_mode = DELETE")
+    else:
+        connection.execute("PRAGMA journal_mode = WAL")  # readers then never block the driver
+        # A power cut may then undo the last commits, which a rerun makes up, but corrupts nothing.
+        connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA foreign_keys = ON")

@@ -6,6 +6,7 @@ from sqlalchemy import Connection, Select, exists, func, select
 
 from wuglab.errors import InputError
 from wuglab.storage import schema
+from wuglab.storage.claims import claimants
 from wuglab.storage.database import lock_structure, reads, writes
 from wuglab.storage.drivers import is_alive
 
@@ -35,8 +36,13 @@ def delete_study(connection: Connection, name: str) -> None:
     running = select(attempt.driver, attempt.heartbeat_at).where(
         attempt.state == "running", attempt.trial_id.in_(_trials(named))
     )
-    if any(is_alive(*row) for row in connection.execute(running).all()):
-        raise InputError(f"trials of {name!r} are running. Stop them, or wait, and then delete it.")
+    drivers = [driver for driver, beat in connection.execute(running) if is_alive(driver, beat)]
+    if drivers := claimants(connection, name) or drivers:
+        host, pid, _ = drivers[0].rsplit(" ", 2)
+        raise InputError(
+            f"trials of {name!r} are running, in process {pid} on {host}. Stop that run, or wait, "
+            "and then delete the study."
+        )
     connection.execute(schema.study.delete().where(named))
     for table, user in (
         (schema.trial, schema.study_trial),

@@ -47,6 +47,11 @@ class LocalStore:
             if store.execute(f"SELECT 1 FROM experiments WHERE {stale}", values).fetchone():
                 run_root = ":root || '/' || run_uuid || '/artifacts'"
                 store.execute(f"UPDATE runs SET artifact_uri = {run_root} WHERE {stale}", values)
+                model_root = ":root || '/models/' || model_id || '/artifacts'"
+                store.execute(
+                    f"UPDATE logged_models SET artifact_location = {model_root} WHERE {stale}",
+                    values,
+                )
                 store.execute(
                     f"UPDATE experiments SET artifact_location = :root WHERE {stale}", values
                 )

@@ -5,9 +5,7 @@ import math
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,48 +13,34 @@ import regex
 
 from wuglab.offline import stay_offline
 from wuglab.storage.local_store import STUDY_TAG
+from wuglab.storage.ownership import milliseconds, run_mark
+from wuglab.storage.run_content import DatasetCard, RunContent
+from wuglab.storage.server import VIEW_KEY
 from wuglab.storage.workspace import Workspace
 
 stay_offline()
 
 from mlflow import MlflowClient  # noqa: E402
-from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run, RunTag  # noqa: E402
+from mlflow.entities import (
+    Dataset,
+    DatasetInput,
+    InputTag,
+    LoggedModelOutput,
+    Metric,
+    Param,
+    Run,
+    RunTag,
+)
 
 TRIAL_TAG = "wuglab.trial"
 CURRENT_TAG = "wuglab.current"  # "false" once the study has been edited to leave the trial out
-_STATE_TAG = "wuglab.mirrored"  # set last, so it tells a whole run from a broken one
-_BULK_TAG = "wuglab.bulk"
-_REVISED_TAG = "wuglab.revised"
+# MLflow's pages hide the tags that begin with "mlflow.". Release 0.1.0 wrote these without it.
+_HIDDEN = "mlflow."
+_STATE_TAG = "mlflow.wuglab.mirrored"  # set last, so it tells a whole run from a broken one
+_BULK_TAG = "mlflow.wuglab.bulk"
+_REVISED_TAG = "mlflow.wuglab.revised"
+_BOOKKEEPING = (_STATE_TAG, _BULK_TAG, _REVISED_TAG)
 LONGEST_VALUE = 6000
-
-Point = tuple[str, int, float | None]
-"""A metric's name, a step and a value."""
-
-
-@dataclass(frozen=True)
-class DatasetCard:
-    name: str
-    digest: str
-    profile: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class RunContent:
-    name: str
-    started_at: datetime
-    ended_at: datetime
-    failed: bool = False
-    parent: str | None = None  # the name under which another run was written before this one
-    tags: Mapping[str, Any] = field(default_factory=dict)  # None removes one
-    revised: Mapping[str, float | None] = field(default_factory=dict)  # metrics that may change
-    revision: int = 0  # their step, as MLflow shows the value with the highest
-    # The rest is costly, and is written again only when this version changes.
-    bulk_version: str = "none"
-    disposable: bool = False  # then as a new run, so that no earlier file stays
-    dataset: DatasetCard | None = None
-    params: Mapping[str, Any] = field(default_factory=dict)  # these can never change
-    curves: Sequence[Point] = ()
-    write_files: Callable[[Path], object] | None = None
 
 
 class Mirror:
@@ -67,19 +51,18 @@ class Mirror:
         self._artifacts = None if workspace.tracking_uri else workspace.local_store.artifacts
         self._client = MlflowClient(workspace.tracking_uri or workspace.local_store.enter())
         self.experiment = self._find_experiment()
+        self._surveyed: dict[str, Run] = {}
 
-    def survey(self, current: set[str]) -> dict[str, str]:
-        """The state of each trial's run. Removes twins, and marks runs that are not current."""
-        states: dict[str, str] = {}
-        for run in self._runs():
+    def survey(self, current: set[str], own_marks: Callable[[], set[str]]) -> dict[str, str]:
+        """Return the state of each own run. Remove twins, and mark those that are not current."""
+        runs, states = self._runs(), {}
+        self._surveyed = {}
+        for trial, run in _own(runs, own_marks()):  # marks read later cover every run listed
             key, tags = run.info.run_id, run.data.tags
-            trial = tags.get(TRIAL_TAG)
-            if trial is None:
-                continue
             if trial in states:  # two drivers made it at the same moment
-                self._client.delete_run(key)
+                self._discard(run)
                 continue
-            states[trial] = tags.get(_STATE_TAG, "")
+            self._surveyed[trial], states[trial] = run, tags.get(_STATE_TAG, "")
             if trial not in current and tags.get(CURRENT_TAG) != "false":
                 self._client.set_tag(key, _STATE_TAG, "")
                 self._client.set_tag(key, CURRENT_TAG, "false")
@@ -89,15 +72,19 @@ class Mirror:
         return states
 
     def write(self, trial: str, state: str, content: RunContent) -> None:
-        run = self._run_of(trial, content)
-        fresh = run.data.tags.get(_BULK_TAG) != content.bulk_version
-        if fresh and content.disposable and _BULK_TAG in run.data.tags:
-            self._remove_files(run)
-            self._client.delete_run(run.info.run_id)
-            run = self._run_of(trial, content)
-        key, ended = run.info.run_id, _milliseconds(content.ended_at)
+        """Write a run under this name. Survey first, so that an earlier one is found."""
+        run = self._surveyed.get(trial)
+        run = run and self._client.get_run(run.info.run_id)
+        fresh = run is None or run.data.tags.get(_BULK_TAG) != content.bulk_version
+        if run and fresh and content.disposable:
+            self._discard(run)
+            run = None
+        if run and fresh:
+            self._discard_models(run)
+        run = self._surveyed[trial] = run or self._create(trial, content)
+        key, ended = run.info.run_id, milliseconds(content.ended_at)
         # A metric cannot be removed, so one that is withdrawn becomes NaN.
-        revised = dict.fromkeys(json.loads(run.data.tags.get(_REVISED_TAG, "[]")), math.nan)
+        revised = dict.fromkeys(json.loads(_bookkeeping(run, _REVISED_TAG) or "[]"), math.nan)
         revised |= {name: value for name, value in content.revised.items() if value is not None}
         points = [(name, content.revision, value) for name, value in revised.items()]
         # With the same time as before, a point that is sent again is not stored twice.
@@ -106,39 +93,99 @@ class Mirror:
             for name, step, value in [*points, *(content.curves if fresh else ())]
             if value is not None
         ]
-        tags = {**content.tags, "mlflow.runName": content.name, CURRENT_TAG: "true"}
-        tags["mlflow.parentRunId"] = (
-            content.parent and self._run_of(content.parent, content).info.run_id
-        )
-        tags[_REVISED_TAG] = list(revised) or None
+        params = {name: _text(value) for name, value in content.params.items() if fresh}
+        if content.dataset and fresh:
+            self._client.log_inputs(key, [_dataset_input(content.dataset)])
+        if fresh or content.pages:
+            self._write_files(run, content, fresh)
+        tags = self._tags(run, content) | {_REVISED_TAG: list(revised) or None}
         for name in run.data.tags.keys() & {name for name in tags if tags[name] is None}:
             self._client.delete_tag(key, name)
         self._client.log_batch(
             key,
             metrics=metrics,
-            params=[Param(name, _text(value)) for name, value in content.params.items() if fresh],
+            params=[Param(name, value) for name, value in params.items()],
             tags=[RunTag(name, _text(value)) for name, value in tags.items() if value is not None],
             synchronous=True,
         )
-        if content.dataset and fresh:
-            self._client.log_inputs(key, [_dataset_input(content.dataset)])
-        if content.write_files and fresh:
-            with tempfile.TemporaryDirectory(prefix="wuglab") as folder:
-                content.write_files(Path(folder))
-                self._client.log_artifacts(key, folder)
         self._client.set_terminated(key, "FAILED" if content.failed else "FINISHED", ended)
         last = [RunTag(_BULK_TAG, content.bulk_version), RunTag(_STATE_TAG, state)]
         self._client.log_batch(key, tags=last, synchronous=True)
 
-    def delete(self) -> None:
-        for run in self._runs():
-            self._remove_files(run)
-        self._set_aside(self.experiment)
+    def share_view(self, view: dict[str, Any]) -> None:
+        """Store the state of MLflow's table, for the link that names VIEW_KEY."""
+        tag = f"mlflow.sharedViewState.{VIEW_KEY}"
+        self._client.set_experiment_tag(self.experiment, tag, json.dumps(view))
 
-    def _remove_files(self, run: Run) -> None:
+    def delete(self, own_marks: set[str]) -> None:
+        """Delete the own runs, and the experiment too if wuglab made it and nothing else is in it."""
+        runs = self._runs()
+        own = _own(runs, own_marks)
+        for _, run in own:
+            self._discard(run)
+        made_here = STUDY_TAG in self._client.get_experiment(self.experiment).tags
+        models = self._client.search_logged_models([self.experiment], max_results=1)
+        if made_here and len(own) == len(runs) and not models:
+            self._set_aside(self.experiment)
+
+    def _create(self, trial: str, content: RunContent) -> Run:
+        started = milliseconds(content.started_at)
+        return self._client.create_run(self.experiment, started, {TRIAL_TAG: trial}, content.name)
+
+    def _tags(self, run: Run, content: RunContent) -> dict[str, Any]:
+        place = f"#/experiments/{self.experiment}/runs/{run.info.run_id}/artifacts"
+        links = [f"[{name}]({place}/{name})" for name in content.pages]
+        return {
+            **content.tags,
+            **dict.fromkeys(name.removeprefix(_HIDDEN) for name in _BOOKKEEPING),
+            CURRENT_TAG: "true",
+            "mlflow.runName": content.name,
+            "mlflow.parentRunId": content.parent and self._surveyed[content.parent].info.run_id,
+            **self._description(run, " ".join([content.description, *links]).strip()),
+        }
+
+    @staticmethod
+    def _description(run: Run, text: str) -> dict[str, str]:
+        """Users may have written their own, which stays."""
+        present = run.data.tags.get("mlflow.note.content", "")
+        ours = run.data.tags.get("mlflow.wuglab.note", "")
+        names = "mlflow.note.content", "mlflow.wuglab.note"
+        return dict.fromkeys(names, text) if text and present == ours else {}
+
+    def _write_files(self, run: Run, content: RunContent, fresh: bool) -> None:
+        with tempfile.TemporaryDirectory(prefix="wuglab") as temporary:
+            folder = Path(temporary)
+            if fresh and content.write_files:
+                content.write_files(folder)
+            for name, page in content.pages.items():
+                shutil.copyfile(page, folder / name)
+            if any(folder.iterdir()):
+                self._client.log_artifacts(run.info.run_id, temporary)
+            if (folder / "model").is_dir():
+                name = regex.sub(r"""[/:.%"']""", "_", content.name)  # which MLflow forbids
+                params = {name: _text(value) for name, value in content.params.items()}
+                key = self._client.create_logged_model(
+                    self.experiment, name, run.info.run_id, params=params
+                ).model_id
+                self._client.log_model_artifacts(key, str(folder / "model"))
+                self._client.finalize_logged_model(key, "READY")
+                self._client.log_outputs(run.info.run_id, [LoggedModelOutput(key, 0)])
+
+    def _discard(self, run: Run) -> None:
+        self._discard_models(run)
+        self._remove_files(run.info.run_id)
+        self._client.delete_run(run.info.run_id)
+
+    def _discard_models(self, run: Run) -> None:
+        made_by_it = f"source_run_id = '{run.info.run_id}'"
+        for model in self._client.search_logged_models([self.experiment], made_by_it):
+            self._remove_files(f"models/{model.model_id}")
+            self._client.delete_logged_model(model.model_id)
+
+    def _remove_files(self, folder: str) -> None:
         """MLflow only hides what is deleted. On a server, that is for its owner to purge."""
         if self._artifacts:
-            shutil.rmtree(self._artifacts / run.info.run_id, ignore_errors=True)
+            shutil.rmtree(self._artifacts / folder, ignore_errors=True)
 
     def _find_experiment(self) -> str:
         found = self._client.get_experiment_by_name(self._study)
@@ -159,25 +206,24 @@ class Mirror:
         self._client.rename_experiment(experiment, f"{self._study} (deleted {time.time_ns()})")
         self._client.delete_experiment(experiment)
 
-    def _run_of(self, trial: str, content: RunContent) -> Run:
-        for run in self._runs(f"tags.`{TRIAL_TAG}` = '{trial}'"):
-            return run
-        started = _milliseconds(content.started_at)
-        return self._client.create_run(self.experiment, started, {TRIAL_TAG: trial}, content.name)
-
-    def _runs(self, condition: str = "") -> Iterator[Run]:
-        """In an order that every driver sees alike. All are fetched first, as callers delete."""
+    def _runs(self) -> list[Run]:
+        """List all runs, in an order that every driver sees alike."""
         runs: list[Run] = []
         token = None
         while True:
-            page = self._client.search_runs([self.experiment], condition, page_token=token)
+            page = self._client.search_runs([self.experiment], page_token=token)
             runs += page
             if not (token := page.token):
-                return iter(sorted(runs, key=lambda run: run.info.run_id))
+                return sorted(runs, key=lambda run: run.info.run_id)
 
 
-def _milliseconds(moment: datetime) -> int:
-    return round(moment.replace(tzinfo=UTC).timestamp() * 1000)
+def _own(runs: list[Run], marks: set[str]) -> list[tuple[str, Run]]:
+    named = [(run.data.tags.get(TRIAL_TAG, ""), run) for run in runs]
+    return [(name, run) for name, run in named if run_mark(name, run.info.start_time) in marks]
+
+
+def _bookkeeping(run: Run, tag: str) -> str | None:
+    return run.data.tags.get(tag) or run.data.tags.get(tag.removeprefix(_HIDDEN))
 
 
 def _metric_key(name: str) -> str:

@@ -1,21 +1,22 @@
 """Reads what finished trials left, and keeps the metrics that a study adds to them."""
 
 import math
+from collections.abc import Collection
 from typing import Any
 
 import pandas as pd
-from sqlalchemy import Connection, Text, cast, select, union_all
+from sqlalchemy import Connection, Text, bindparam, cast, select, union_all
 
 from wuglab.storage import schema
 from wuglab.storage.attempts import defined
+from wuglab.storage.blobs import read_blob
 from wuglab.storage.database import insert_rows, lock_structure, reads, writes
 from wuglab.storage.records import Trial
 
 
 @reads
 def model_of(connection: Connection, trial: int) -> bytes:
-    stored = schema.trained_model.c
-    return connection.execute(select(stored.data).where(stored.trial_id == trial)).scalar_one()
+    return read_blob(connection, schema.trained_model, trial)
 
 
 @reads
@@ -36,8 +37,11 @@ def curve_names(connection: Connection, study: int) -> list[str]:
 
 
 @reads
-def final_metrics(connection: Connection, study: int) -> pd.DataFrame:
-    """Read the trials' own metrics and the study's, as `position`, `name` and `value`."""
+def final_metrics(connection: Connection, study: int, stale: Collection[int] = ()) -> pd.DataFrame:
+    """Read the trials' own metrics and the study's, as `position`, `name` and `value`.
+
+    The study's metrics are left out at the stale positions.
+    """
     member, own, added = schema.study_trial.c, schema.trial_metric.c, schema.study_metric.c
     both = union_all(
         select(member.position, own.name, own.value).where(
@@ -45,6 +49,7 @@ def final_metrics(connection: Connection, study: int) -> pd.DataFrame:
         ),
         select(added.position, added.name, added.value).where(
             added.study_id == study,
+            added.position.not_in(bindparam("stale", list(stale), literal_execute=True)),
             added.position.in_(
                 select(member.position).where(member.study_id == study, member.candidate.is_(None))
             ),

@@ -62,6 +62,13 @@ def _refers_to(table: str, ondelete: str | None = None) -> Column[Any]:
     return _required(f"{table}_id", ForeignKey(f"{table}.id", ondelete=ondelete), index=True)
 
 
+def _further_parts(blob: Table) -> Table:
+    [key] = blob.primary_key
+    owner: Column[int] = Column(key.name, ForeignKey(key, ondelete="CASCADE"), primary_key=True)
+    columns = owner, key_column("number", Integer), _required("data", LargeBinary)
+    return Table(f"{blob.name}_part", metadata, *columns)
+
+
 # Older releases read this to name the release that they need, so it must never change.
 migrated_by = Table("wuglab_release", metadata, key_column("version", Text))
 
@@ -157,6 +164,17 @@ snapshot = part_of(
 )
 
 trained_model = part_of("trial", "trained_model", _required("data", LargeBinary), compact=False)
+trained_model_part = _further_parts(trained_model)
+snapshot_part = _further_parts(snapshot)
+
+claim = Table(
+    "claim",
+    metadata,
+    key_column("driver", Text),
+    _required("study", Text),  # its name, since a run claims it before its version is stored
+    _required("heartbeat_at", DateTime),
+)
+
 trial_metric = part_of("trial", "trial_metric", key_column("name", Text), Column("value", Double))
 epoch_metric = part_of(
     "trial",

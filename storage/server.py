@@ -20,6 +20,15 @@ from wuglab.storage.workspace import Workspace
 HOST, USUAL_PORT = "127.0.0.1", 5000
 
 
+VIEW_KEY = "wuglab"
+
+
+def runs_link(root: str, experiment: str) -> str:
+    """Return the address of an experiment's table of runs, with the study's own columns."""
+    query = f"workflowType=machine_learning&viewStateShareKey={VIEW_KEY}"
+    return f"{root.rstrip('/')}/#/experiments/{experiment}/runs?{query}"
+
+
 @contextmanager
 def serving(
     workspace: Workspace, port: int | None

@@ -39,6 +39,12 @@ def study_named(connection: Connection, name: str) -> StudyVersion:
 
 
 @reads
+def latest_key(connection: Connection, name: str) -> int | None:
+    study = schema.study.c
+    return connection.scalar(select(func.max(study.id)).where(study.name == name))
+
+
+@reads
 def study_at(connection: Connection, key: int) -> StudyVersion:
     return _version(connection.execute(select(schema.study).where(schema.study.c.id == key)).one())
 
@@ -101,8 +107,11 @@ def dataset_digest(connection: Connection, key: int) -> str:
 
 
 @reads
-def find_trial(connection: Connection, prefix: str) -> Trial:
-    """Find a finished trial by the start of its id, as the first study to have it last saw it."""
+def find_use(connection: Connection, prefix: str) -> tuple[int, Trial]:
+    """Find a finished trial by the start of its id, as the first study to have it last saw it.
+
+    The key of that version of the study comes with it.
+    """
     trial, member = schema.trial.c, schema.study_trial.c
     starts = trial.trial.startswith(prefix.strip().lower(), autoescape=True)
     found = connection.execute(select(schema.trial).where(starts).limit(4)).all()
@@ -121,4 +130,5 @@ def find_trial(connection: Connection, prefix: str) -> Trial:
         .order_by(member.study_id, member.position.desc())
     ).all()
     _, study, position, candidate = {use.name: use for use in uses}[uses[0].name]
-    return _trials(connection, study, candidates=candidate is not None, positions=[position])[0]
+    [seen] = _trials(connection, study, candidates=candidate is not None, positions=[position])
+    return study, seen

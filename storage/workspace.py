@@ -1,5 +1,6 @@
 """Where results live: a folder, a ledger, and a place for MLflow's copy."""
 
+import logging
 import os
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -13,6 +14,7 @@ from wuglab.errors import InputError
 from wuglab.storage.database import Database
 from wuglab.storage.local_store import LocalStore
 from wuglab.storage.migrate import bring_up_to_date
+from wuglab.storage.private_copy import private_copy
 
 DEFAULT_FOLDER = "wuglab-results"
 _UNSAFE = regex.compile(r"^[.~-]|[. ]$|[\x00-\x1f\x7f/\\:*?\"<>|%#]")
@@ -64,8 +66,29 @@ class Workspace:
     def has_mirror(self) -> bool:
         return bool(self.tracking_uri) or self.local_store.database.exists()
 
+    @property
+    def is_read_only(self) -> bool:
+        paths = self.folder, self.folder / "ledger.db"
+        return any(path.exists() and not os.access(path, os.W_OK) for path in paths)
+
+    def for_reading(self) -> Self:
+        """Return this workspace or, if it is read-only, a private copy with a store of its own."""
+        if not (self.exists and self.is_read_only):
+            return self
+        copy = private_copy(self.folder)
+        logging.getLogger("wuglab").info("%s is read-only, so %s stands in.", self.folder, copy)
+        return type(self)(copy, self.database_url)
+
+    def check_writable(self) -> None:
+        if self.is_read_only:
+            raise InputError(
+                f"the workspace {self.folder} is read-only. It can be read as it is; to change "
+                "anything, copy it or name another with --workspace."
+            )
+
     def create(self) -> Database:
         """The ledger, made if need be."""
+        self.check_writable()
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -11,6 +10,7 @@ import regex
 from wuglab.corpora.named.catalogue import BUNDLE
 from wuglab.corpora.notes import Notes
 from wuglab.corpora.phonology.feature_file import read_feature_file
+from wuglab.corpora.phonology.panphon_table import feature_names, known_parts, values_of
 from wuglab.corpora.symbols.lookalikes import described
 from wuglab.forms import Features
 
@@ -43,44 +43,31 @@ def arpabet_table() -> Features:
 def panphon(segments: Sequence[str], notes: Notes) -> Features:
     """Return the features of the segments that panphon knows, under this spelling or another."""
     found = {segment: _ipa_values(segment, notes) for segment in segments}
-    return _features({s: values for s, values in found.items() if values}, _panphon().names)
+    return _features({s: values for s, values in found.items() if values}, feature_names())
 
 
 def _ipa_values(segment: str, notes: Notes) -> list[int] | None:
-    if values := _known(segment):
+    if values := values_of(segment):
         return values
-    names = _panphon().names
+    names = feature_names()
     spelled = segment.translate(_RESPELLED)
     tied = regex.sub(r"^(\p{Ll}\p{M}*)(?=\p{L})", "\\1\u0361", normalize("NFD", spelled))
     for spelling in (spelled, tied):
-        if values := _known(spelling):
+        if values := values_of(spelling):
             notes.add(f"panphon: {described(segment)} has the features of {described(spelling)}.")
             return values
     if _PRENASAL.match(segment) and (values := _ipa_values(segment[1:], Notes())):
         notes.add(f"panphon: {segment!r} has the features of {segment[1:]!r}, with +nas.")
         return [1 if name == "nas" else value for name, value in zip(names, values, strict=True)]
     untied = normalize("NFD", spelled.replace("\u0361", ""))
-    parts = _panphon().ipa_segs(untied)
-    if len(parts) > 1 and "".join(parts) == untied:
-        rows = np.array([_known(part) for part in parts])
+    if len(parts := known_parts(untied)) > 1:
+        rows = np.array([values_of(part) for part in parts])
         if (rows[:, names.index("cons")] < 0).all() and (rows[:, names.index("syl")] > 0).any():
             notes.add(f"panphon: the diphthong {segment!r} has the values that its parts share.")
             shared = np.where((rows == rows[0]).all(axis=0), rows[0], 0)
             shared[names.index("syl")] = 1
             return shared.tolist()
     return None
-
-
-def _known(segment: str) -> list[int] | None:
-    table, segment = _panphon(), normalize("NFD", segment)
-    return table.fts(segment).numeric() if table.seg_known(segment) else None
-
-
-@cache
-def _panphon() -> Any:
-    from panphon import FeatureTable
-
-    return FeatureTable()
 
 
 def _features(rows: dict[str, list[int]], names: Sequence[str]) -> Features:

@@ -52,7 +52,7 @@ def run(
 
 def results(name: str, *, workspace: str | Path | None = None) -> Results:
     """Read the results of a study, by its name."""
-    where = Workspace.locate(workspace)
+    where = Workspace.locate(workspace).for_reading()
     return Results(where, record_named(where, name))
 
 

@@ -33,7 +33,7 @@ class Results:
         return publish(self._measured(), self._workspace, Listener())
 
     def _measured(self) -> StudyRecord:
-        self._record = measured(self._record, Listener())
+        self._record = measured(self._record, Listener(), must_store=False)
         return self._record
 
     def __repr__(self) -> str:

@@ -6,17 +6,20 @@ import os
 import sys
 import time
 import warnings
+from functools import partial
 from queue import Empty, Queue
 from threading import Thread
-from typing import Any
+from typing import Any, TextIO
 
 from filelock import FileLock
 
 from wuglab.storage import studies
 from wuglab.storage.mirror import Mirror
+from wuglab.storage.ownership import own_marks
 from wuglab.storage.secrets import redact
 from wuglab.storage.workspace import Workspace
 from wuglab.workflows.mirroring.runs import due_runs
+from wuglab.workflows.mirroring.table_view import table_view
 from wuglab.workflows.results.record import StudyRecord
 
 PAUSE_SECONDS = 2.0
@@ -38,13 +41,13 @@ class Follower:
     def say(self, **message: Any) -> None:
         print(json.dumps(message), file=self.messages, flush=True)
 
-    def attempt(self, order: str | None) -> str | None:
+    def attempt(self, order: dict[str, Any] | None) -> str | None:
         """One pass. Gives what went wrong, if anything did."""
         try:
             with self.lock:
                 self.mirror = self.mirror or Mirror(self.workspace, self.name)
-                if order == "delete":
-                    self.mirror.delete()
+                if order and "delete" in order:
+                    self.mirror.delete(set(order["delete"]))
                 else:
                     self.catch_up(self.mirror, final=order is not None)
         except Exception as error:
@@ -53,14 +56,18 @@ class Follower:
         return None
 
     def catch_up(self, mirror: Mirror, *, final: bool) -> None:
-        record = StudyRecord(self.ledger, studies.study_at(self.ledger, self.key))
-        runs = due_runs(record, self.workspace, final=final)
-        candidates = studies.trials_of(self.ledger, self.key, candidates=True)
+        """Mirror the latest version. Only the run that made that version writes its summary."""
+        study = studies.study_named(self.ledger, self.name)
+        record, closing = StudyRecord(self.ledger, study), final and study.key == self.key
+        runs = due_runs(record, self.workspace, final=closing)
+        candidates = studies.trials_of(self.ledger, study.key, candidates=True)
         current = (
             {trial.trial for trial in [*record.trials, *candidates]} | runs.keys() | {"summary"}
         )
         if self.states is None or final:
-            self.states = mirror.survey(current)
+            self.states = mirror.survey(current, partial(own_marks, self.ledger, self.name))
+        if closing:
+            mirror.share_view(table_view(record))
         for trial, (state, content) in runs.items():
             if self.states.get(trial) != state:
                 mirror.write(trial, state, content())
@@ -77,17 +84,24 @@ class Follower:
         return text
 
 
-def _await_order(orders: Queue[str]) -> None:
-    for line in sys.stdin:
-        orders.put(line.strip())
+def _detached_input() -> TextIO:
+    """Move standard input aside. On Windows, a library cannot load while a thread reads it."""
+    lines = os.fdopen(os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return lines
+
+
+def _await_order(lines: TextIO, orders: Queue[dict[str, Any]]) -> None:
+    for line in lines:
+        orders.put(json.loads(line))
     os._exit(0)
 
 
 def main() -> None:
     logging.disable()  # libraries would log the server's address, with its password
     warnings.filterwarnings("ignore", ".*An input example")  # making one would load every model
-    orders: Queue[str] = Queue()
-    Thread(target=_await_order, args=[orders], daemon=True).start()
+    orders: Queue[dict[str, Any]] = Queue()
+    Thread(target=_await_order, args=[_detached_input(), orders], daemon=True).start()
     follower = Follower(int(sys.argv[1]), sys.argv[2])
     pause = 0.1
     while True:

@@ -27,7 +27,7 @@ _IMPATIENT = {
 
 
 class MirrorProcess:
-    """Sends one order, `finish` or `delete`, and reads lines of JSON. The last has `problem`."""
+    """Sends one order as JSON, and reads lines of JSON. The last has `problem`."""
 
     def __init__(self, workspace: Workspace, study: StudyVersion) -> None:
         self._workspace = workspace
@@ -46,7 +46,7 @@ class MirrorProcess:
             with suppress(OSError):
                 self._child.stdin.close()  # type: ignore[union-attr]
 
-    def start(self, order: str | None = None) -> None:
+    def start(self, order: dict[str, Any] | None = None) -> None:
         """With no order yet, it follows the trials as they finish."""
         if self._child is None:
             self._note.unlink(missing_ok=True)
@@ -60,11 +60,12 @@ class MirrorProcess:
                     stderr=log,
                     text=True,
                     start_new_session=True,  # Ctrl-C is for us to handle
+                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # on Windows
                 )
             Thread(target=self._listen, args=[self._child.stdout], daemon=True).start()
         if order:
             with suppress(OSError):
-                print(order, file=self._child.stdin, flush=True)
+                print(json.dumps(order), file=self._child.stdin, flush=True)
 
     def finish(
         self, record: StudyRecord, listener: Listener, *, unless_current: bool = False
@@ -75,13 +76,14 @@ class MirrorProcess:
             noted, self.experiment = json.loads(self._note.read_text() or "[0, 0]")
             if noted == state:
                 return None
-        problem = self._obey("finish", listener)
-        if problem is None:
+        problem = self._obey({"finish": True}, listener)
+        if problem is None and not record.is_superseded:
             self._note.write_text(json.dumps([state, self.experiment]))
         return problem
 
-    def delete(self, listener: Listener) -> str | None:
-        return self._obey("delete", listener)
+    def delete(self, marks: set[str], listener: Listener) -> str | None:
+        """Delete the runs that have these marks, which the ledger knew before its own deletion."""
+        return self._obey({"delete": list(marks)}, listener)
 
     @property
     def _note(self) -> Path:
@@ -89,7 +91,7 @@ class MirrorProcess:
             "mirrored", self._study.name, self._workspace.tracking_uri or ""
         )
 
-    def _obey(self, order: str, listener: Listener) -> str | None:
+    def _obey(self, order: dict[str, Any], listener: Listener) -> str | None:
         self.start(order)
         listener.stage("Updating MLflow")
         while True:

@@ -13,12 +13,13 @@ from wuglab import __version__
 from wuglab.errors import MissingPluginError
 from wuglab.models.kinds import restored_model
 from wuglab.storage import outcomes, studies
-from wuglab.storage.mirror import DatasetCard, RunContent
 from wuglab.storage.records import CandidateResult, Trial
+from wuglab.storage.run_content import DatasetCard, RunContent
 from wuglab.storage.workspace import Workspace
 from wuglab.workflows.planning.identity import digest_of
 from wuglab.workflows.planning.search import search_title
 from wuglab.workflows.planning.search_spec import MOST_CANDIDATES
+from wuglab.workflows.reporting.explorer.links import explorer_path
 from wuglab.workflows.reporting.pictures import view
 from wuglab.workflows.reporting.publish import current_report
 from wuglab.workflows.reporting.style import figure_style, save_figure
@@ -36,13 +37,16 @@ Due = tuple[str, Callable[[], RunContent]]
 
 def due_runs(record: StudyRecord, workspace: Workspace, *, final: bool) -> dict[str, Due]:
     due: dict[str, Due] = {}
+    page = current_report(record, workspace) if final else None
     for trial in record.trials:
         if trial.status in ("finished", "failed"):
             state = f"{record.study.digest[:16]} {trial.status} {trial.measured_by}"
-            due.setdefault(trial.trial, (state, partial(_trial_run, record, trial)))
+            pages = {}
+            if page and (explorer := page.parent / explorer_path(trial)).exists():
+                state, pages = f"{state} explored", {"explorer.html": explorer}
+            due.setdefault(trial.trial, (state, partial(_trial_run, record, trial, pages=pages)))
     due = _search_runs(record, due)
     if final:
-        page = current_report(record, workspace)
         state = f"{record.fingerprint} {page is not None}"
         due["summary"] = (state, partial(_summary_run, record, page))
     return due
@@ -81,7 +85,12 @@ def _search_run(record: StudyRecord, results: list[CandidateResult]) -> RunConte
     )
 
 
-def _trial_run(record: StudyRecord, trial: Trial, parent: str | None = None) -> RunContent:
+def _trial_run(
+    record: StudyRecord,
+    trial: Trial,
+    parent: str | None = None,
+    pages: dict[str, Path] | None = None,
+) -> RunContent:
     dataset = record.dataset(trial)
     profile = {"forms": len(dataset.forms), "symbols": len(dataset.symbols)}
     digest = studies.dataset_digest(record.ledger, trial.dataset_key)
@@ -118,7 +127,9 @@ def _trial_run(record: StudyRecord, trial: Trial, parent: str | None = None) -> 
         content,
         revised=added,
         revision=record.study.key * 1000 + int(record.analysis),
-        bulk_version="candidate" if parent else "finished",
+        bulk_version="candidate" if parent else "finished, with a logged model",
+        description=f"`wuglab explore {trial.trial[:10]}` writes a page to explore this model.",
+        pages=pages or {},
         curves=[(name, epoch, value) for (name, epoch), value in curves.items()],
         write_files=None if parent else partial(_write_model, record, trial),
     )
@@ -171,5 +182,6 @@ def _summary_run(record: StudyRecord, page: Path | None) -> RunContent:
         tags={"workflow": record.study.workflow, "finished": len(record.finished)},
         bulk_version=f"{record.fingerprint} {page is not None}",
         disposable=True,
+        description="The study's report is among the artifacts." if page else "",
         write_files=write_files,
     )

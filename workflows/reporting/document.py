@@ -1,5 +1,6 @@
 """The parts that a workflow builds its report from. All text is plain text, never markup."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -43,6 +44,7 @@ class Table:
     data: pd.DataFrame
     shown: pd.DataFrame | None = None  # a rounded or shorter form for the page
     folded: bool = False
+    links: Sequence[str] = ()  # for each row, the name of a Page that its first cell leads to
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,24 @@ class Attachment:
     text: str
 
 
-Block = Text | Caution | Subheading | Verbatim | Table | Figure | Attachment
+@dataclass(frozen=True)
+class Links:
+    """A line of links to files beside the report."""
+
+    text: str
+    targets: dict[str, str]  # paths, by their labels
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page of its own, which is written to pages/NAME.html. A Table's rows link to it."""
+
+    name: str
+    title: str
+    blocks: "list[Block]"
+
+
+Block = Text | Caution | Subheading | Verbatim | Table | Figure | Attachment | Links | Page
 
 
 @dataclass(frozen=True)

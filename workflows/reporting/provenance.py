@@ -11,7 +11,7 @@ from wuglab.workflows.reporting.document import Block, Section, Subheading, Tabl
 from wuglab.workflows.reporting.wording import counted, listed
 from wuglab.workflows.results.record import StudyRecord
 
-ANALYSIS = ("statsmodels", "scipy", "numpy", "pandas", "matplotlib")
+ANALYSIS = ("scipy", "numpy", "pandas", "matplotlib")
 
 
 def cautions(record: StudyRecord) -> list[str]:

@@ -2,20 +2,32 @@
 
 import math
 from base64 import b64encode
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from threadpoolctl import threadpool_limits
 
 from wuglab import __version__
 from wuglab.storage.workspace import file_name
-from wuglab.workflows.reporting.document import Attachment, Block, Figure, Table
+from wuglab.workflows.reporting.document import (
+    Attachment,
+    Block,
+    Figure,
+    Links,
+    Page,
+    Section,
+    Table,
+)
+from wuglab.workflows.reporting.explorer.links import explored_trials, explorer_path
+from wuglab.workflows.reporting.explorer.page import explorer_page
+from wuglab.workflows.reporting.explorer.subject import Subject
 from wuglab.workflows.reporting.provenance import cautions, provenance
 from wuglab.workflows.reporting.style import figure_style, save_figure
+from wuglab.workflows.reporting.templates import filled
 from wuglab.workflows.results.record import StudyRecord
 
 MOST_ROWS_SHOWN = 300
@@ -32,19 +44,39 @@ def render(record: StudyRecord, folder: Path) -> None:
             from wuglab.workflows.reporting.search_section import search_section
 
             sections.append(search_section(record))
-        sections.append(provenance(record))
-        parts = [(s.title, [_place(block, folder) for block in s.blocks]) for s in sections]
-    pages = Environment(
-        loader=PackageLoader("wuglab.workflows.reporting", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = pages.get_template("page.html").render(
-        record=record, version=__version__, cautions=cautions(record), sections=parts
-    )
-    (folder / "index.html").write_text(page, encoding="utf-8")
+        sections += [*_explorers(record, folder), provenance(record)]
+        pages = [b for section in sections for b in section.blocks if isinstance(b, Page)]
+        shared = {"record": record, "version": __version__}
+        parts = [(s.title, _placed(s.blocks, folder)) for s in sections]
+        page = filled("report.html", **shared, cautions=cautions(record), sections=parts)
+        _write(folder / "index.html", page)
+        for each in pages:
+            own = filled("subpage.html", **shared, page=each, parts=_placed(each.blocks, folder))
+            _write(folder / _page_path(each.name), own)
+
+
+def _explorers(record: StudyRecord, folder: Path) -> list[Section]:
+    targets = {}
+    for trial in explored_trials(record):
+        path = targets[f"{trial.dataset}, {trial.variant}"] = explorer_path(trial)
+        _write(folder / path, explorer_page(Subject.of(record, trial)))
+    text = "These interactive pages show the first seed. `wuglab explore TRIAL` writes any other."
+    return [Section("Explore the models", [Links(text, targets)])] if targets else []
+
+
+def _write(path: Path, page: str) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(page, encoding="utf-8")
+
+
+def _page_path(name: str) -> str:
+    """A digest keeps apart the names that differ only in case or in odd characters."""
+    plain = "".join(c for c in name if c.isascii() and (c.isalnum() or c == "-"))
+    return f"pages/{plain[:LONGEST_FILE_NAME]}-{sha256(name.encode()).hexdigest()[:6]}.html"
+
+
+def _placed(blocks: list[Block], folder: Path) -> list[dict[str, Any]]:
+    return [_place(block, folder) for block in blocks if not isinstance(block, Page)]
 
 
 def _place(block: Block, folder: Path) -> dict[str, Any]:
@@ -67,6 +99,7 @@ def _place(block: Block, folder: Path) -> dict[str, Any]:
     elif isinstance(block, Table):
         block.data.to_csv(new_file("tables", block.name, ".csv"), index=False)
         shown |= _cells(block.data if block.shown is None else block.shown)
+        shown["targets"] = list(map(_page_path, block.links))
     elif isinstance(block, Attachment):
         stem, _, extension = block.name.rpartition(".")
         new_file("files", stem, f".{extension}").write_text(block.text, encoding="utf-8")

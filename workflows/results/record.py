@@ -34,8 +34,14 @@ class StudyRecord:
     """Reads one version of a study. Its `trials` are by dataset, model, setting and seed."""
 
     def __init__(
-        self, ledger: Database, study: StudyVersion, trials: list[Trial] | None = None
+        self,
+        ledger: Database,
+        study: StudyVersion,
+        trials: list[Trial] | None = None,
+        unstored: dict[int, dict[str, float]] | None = None,
     ) -> None:
+        """`unstored` holds study metrics by position, in place of those in the ledger."""
+        self._unstored = unstored or {}
         self.ledger = ledger
         self.study = study
         self.name = study.name
@@ -48,6 +54,11 @@ class StudyRecord:
     @cached_property
     def finished(self) -> list[Trial]:
         return [trial for trial in self.trials if trial.status == "finished"]
+
+    @property
+    def is_superseded(self) -> bool:
+        """Whether the ledger has a later version of the study by now."""
+        return studies.latest_key(self.ledger, self.name) != self.study.key
 
     @cached_property
     def usable(self) -> list[Trial]:
@@ -144,7 +155,9 @@ class StudyRecord:
         settings = [trial.shown_settings for trial in self.trials]
         for name in dict.fromkeys(name for values in settings for name in values):
             table[setting_column(name)] = typed_column([values.get(name) for values in settings])
-        metrics = outcomes.final_metrics(self.ledger, self.study.key)
+        metrics = outcomes.final_metrics(self.ledger, self.study.key, self._unstored.keys())
+        if own := [(at, *pair) for at, found in self._unstored.items() for pair in found.items()]:
+            metrics = pd.concat([metrics, pd.DataFrame(own, columns=metrics.columns)])
         wide = metrics.pivot(index="position", columns="name", values="value")
         finished = {
             trial.position: row

@@ -44,14 +44,10 @@ class StoredModel:
     @classmethod
     def find(cls, workspace: Workspace, name: str | Path) -> Self:
         """Open a saved file, or a trial's model by its id or the start of it."""
-        is_id = isinstance(name, str) and re.fullmatch(r"\s*[0-9a-fA-F]*\s*", name)
-        path = Path(name)
-        if not is_id and (
-            isinstance(name, Path) or path.suffix or len(path.parts) > 1 or path.exists()
-        ):
-            return cls.from_file(path.expanduser())
-        ledger = workspace.open()
-        trial = studies.find_trial(ledger, str(name))
+        if names_a_file(name):
+            return cls.from_file(Path(name).expanduser())
+        ledger = workspace.for_reading().open()
+        _, trial = studies.find_use(ledger, str(name))
         dataset = stored_dataset(ledger, trial.dataset_key)
         return cls.restore(saved_trial(ledger, trial, dataset))
 
@@ -138,6 +134,14 @@ class StoredModel:
         spelt = {"form": list(words), "segments": [" ".join(form) for form in forms]}
         table = pd.DataFrame(spelt | columns | {"problem": problems})
         return table.astype({name: "Int64" for name in FLAGS if name in table})
+
+
+def names_a_file(name: str | Path) -> bool:
+    """Tell a saved model's file from the id of a trial."""
+    if isinstance(name, str) and re.fullmatch(r"\s*[0-9a-fA-F]*\s*", name):
+        return False
+    path = Path(name)
+    return isinstance(name, Path) or bool(path.suffix) or len(path.parts) > 1 or path.exists()
 
 
 def saved_trial(ledger: Database, trial: Trial, dataset: Dataset) -> Saved:

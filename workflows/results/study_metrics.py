@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
-from wuglab.errors import MissingPluginError
+from wuglab.errors import MissingPluginError, ServiceError
 from wuglab.orchestrator.events import Listener
 from wuglab.storage.outcomes import add_study_metrics, known_study_metrics
 from wuglab.storage.records import Trial
@@ -13,25 +13,40 @@ from wuglab.workflows.results.record import StudyRecord
 TRIALS_A_COMMIT = 50
 
 
-def measured(record: StudyRecord, listener: Listener) -> StudyRecord:
-    """Compute the study's missing or outdated metrics, and return the updated record."""
+def measured(record: StudyRecord, listener: Listener, *, must_store: bool = True) -> StudyRecord:
+    """Compute the study's missing or outdated metrics, and return the updated record.
+
+    Unless they must be stored, a ledger that is locked or read-only leaves them in the record.
+    """
     lacking = [trial for trial in record.finished if trial.measured_by != record.analysis]
     if not lacking:
         return record
     done: set[int] = set()
+    unstored: dict[int, dict[str, float]] = {}
     for start in range(0, len(lacking), TRIALS_A_COMMIT):
         listener.stage("Measuring")
-        done |= measure(record, lacking[start : start + TRIALS_A_COMMIT]).keys()
+        metrics = _computed(record, lacking[start : start + TRIALS_A_COMMIT])
+        done |= metrics.keys()
+        if must_store:
+            _store(record, metrics)
+        elif unstored or not _stored_at_once(record, metrics):
+            unstored |= metrics
     # Reading the trials again could bring in some that have finished since, and lack them.
     trials = [
         replace(trial, measured_by=record.analysis) if trial.position in done else trial
         for trial in record.trials
     ]
-    return StudyRecord(record.ledger, record.study, trials)
+    return StudyRecord(record.ledger, record.study, trials, unstored)
 
 
 def measure(record: StudyRecord, trials: list[Trial]) -> dict[int, dict[str, float]]:
     """Store these finished trials' study metrics, and return them by position."""
+    metrics = _computed(record, trials)
+    _store(record, metrics)
+    return metrics
+
+
+def _computed(record: StudyRecord, trials: list[Trial]) -> dict[int, dict[str, float]]:
     metrics = {}
     with threadpool_limits(1):
         for trial in trials:
@@ -42,5 +57,17 @@ def measure(record: StudyRecord, trials: list[Trial]) -> dict[int, dict[str, flo
                 record.warn_once(f"the metrics of {trial.model} cannot be updated: {error}")
             else:
                 metrics[trial.position] = found
-    add_study_metrics(record.ledger, record.study.key, record.analysis, metrics)
     return metrics
+
+
+def _store(record: StudyRecord, metrics: dict[int, dict[str, float]]) -> None:
+    add_study_metrics(record.ledger, record.study.key, record.analysis, metrics)
+
+
+def _stored_at_once(record: StudyRecord, metrics: dict[int, dict[str, float]]) -> bool:
+    try:
+        with record.ledger.impatient():
+            _store(record, metrics)
+    except ServiceError:
+        return False
+    return True

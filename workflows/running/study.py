@@ -8,11 +8,12 @@ from wuglab.orchestrator.events import Listener
 from wuglab.orchestrator.execution import Execution
 from wuglab.orchestrator.scheduler import Scheduler
 from wuglab.storage import enrol
+from wuglab.storage.claims import claimed
 from wuglab.storage.database import Database
 from wuglab.storage.workspace import Workspace
 from wuglab.workflows.mirroring.process import MirrorProcess
 from wuglab.workflows.planning.plan import Plan
-from wuglab.workflows.reporting.publish import current_report, publish
+from wuglab.workflows.reporting.publish import current_report, publish, report_folder
 from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.results.study_metrics import measured
 from wuglab.workflows.running.backlog import Backlog
@@ -33,6 +34,19 @@ def run_study(
     mirror: bool = True,
 ) -> StudyRecord:
     ledger = workspace.create()
+    with claimed(ledger, plan.study.name):
+        return _run(plan, workspace, ledger, execution, listener, report, mirror)
+
+
+def _run(
+    plan: Plan,
+    workspace: Workspace,
+    ledger: Database,
+    execution: Execution,
+    listener: Listener,
+    report: bool,
+    mirror: bool,
+) -> StudyRecord:
     study = plan.enrol(ledger)
     backlog, searches = _open_work(plan, StudyRecord(ledger, study, []), listener)
     with MirrorProcess(workspace, study) if mirror else nullcontext() as mirroring:
@@ -42,11 +56,14 @@ def run_study(
             _train(plan, ledger, backlog, searches, execution, listener)
         record = measured(StudyRecord(ledger, study), listener)
         note_changed_code(record, listener)
+        if record.is_superseded:
+            listener.notice(
+                "another run has changed this study meanwhile. Its report and its summary in "
+                "MLflow stay, and the study's name now leads to its results."
+            )
         if report and record.finished:
             publish(record, workspace, listener, unless_current=True)
-        elif workspace.report_folder(record.name).exists() and not current_report(
-            record, workspace
-        ):
+        elif report_folder(record, workspace).exists() and not current_report(record, workspace):
             listener.notice("the report is of earlier results. `wuglab report` writes it anew.")
         if mirroring and (problem := mirroring.finish(record, listener, unless_current=True)):
             listener.notice(f"{problem} The results are safe: `wuglab sync` brings it up to date.")

@@ -1,4 +1,4 @@
-"""Adds the candidates of searches, and keys study metrics on the revision of their analysis.
+"""Adds searches' candidates, claims and large blobs, and keys study metrics on their analysis.
 
 From here on, the tables of words, symbols and entries belong to the workflows that declare them.
 Their rows stay where they are, so this takes no time and no space in a large ledger.
@@ -36,6 +36,24 @@ def upgrade() -> None:
             ["study_id"], ["study.id"], name="fk_candidate_study_id", ondelete="CASCADE"
         ),
         sqlite_with_rowid=False,
+    )
+    for blob, key in (("trained_model", "trial_id"), ("snapshot", "attempt_id")):
+        op.create_table(
+            f"{blob}_part",
+            sa.Column(key, sa.Integer, nullable=False),
+            sa.Column("number", sa.Integer, nullable=False, autoincrement=False),
+            sa.Column("data", sa.LargeBinary, nullable=False),
+            sa.PrimaryKeyConstraint(key, "number", name=f"pk_{blob}_part"),
+            sa.ForeignKeyConstraint(
+                [key], [f"{blob}.{key}"], name=f"fk_{blob}_part_{key}", ondelete="CASCADE"
+            ),
+        )
+    op.create_table(
+        "claim",
+        sa.Column("driver", sa.Text, nullable=False),
+        sa.Column("study", sa.Text, nullable=False),
+        sa.Column("heartbeat_at", sa.DateTime, nullable=False),
+        sa.PrimaryKeyConstraint("driver", name="pk_claim"),
     )
     # The other views, and any of the user's own, are built on this one and stay as they are.
     trials = f"VIEW trials AS {VIEWS['trials']} AND m.candidate IS NULL"

@@ -20,7 +20,7 @@ def picture(model: Ngram, forms: Sequence[Form] = ()) -> Figure:
     keys = contexts[:, None] * model.outcomes + outcomes
     size = (max(len(outcomes) * CELL, 3) + 0.8, len(contexts) * CELL + 0.9)
     figure = Figure(figsize=size, layout="constrained")
-    rows, columns = _grams(model, keys[:, 0]), _grams(model, keys[0])["symbol"]
+    rows, columns = gram_table(model, keys[:, 0]), gram_table(model, keys[0])["symbol"]
     before = rows["context"]
     if model.positional:
         before = before + " (" + rows["position"].astype(str) + ")"
@@ -39,7 +39,7 @@ def picture(model: Ngram, forms: Sequence[Form] = ()) -> Figure:
 def tables(model: Ngram, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame | str]:
     top = np.argsort(-model.counts, kind="stable")[:SHOWN]
     shown: dict[str, pd.DataFrame | str] = {
-        "Commonest n-grams": _grams(model, model.keys[top]).assign(count=model.counts[top])
+        "Commonest n-grams": gram_table(model, model.keys[top]).assign(count=model.counts[top])
     }
     if forms:
         shown["Symbol by symbol"] = trace(model, forms)
@@ -48,7 +48,7 @@ def tables(model: Ngram, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame |
 
 def trace(model: Ngram, forms: Sequence[Form]) -> pd.DataFrame:
     keys, owners = model.keys_of(Coded.of(forms, model.symbols))
-    steps = _grams(model, keys)
+    steps = gram_table(model, keys)
     steps.insert(0, "form", [" ".join(forms[owner]) for owner in owners])
     return steps
 
@@ -57,7 +57,7 @@ def _commonest(parts: Codes, model: Ngram) -> Codes:
     return np.sort(pd.Series(model.counts).groupby(parts).sum().nlargest(SHOWN).index)
 
 
-def _grams(model: Ngram, keys: Codes) -> pd.DataFrame:
+def gram_table(model: Ngram, keys: Codes) -> pd.DataFrame:
     spelt = map(model.spell, keys.tolist())
     rows = [(position, " ".join(gram[:-1]), gram[-1]) for position, gram in spelt]
     table = pd.DataFrame(rows, columns=["position", "context", "symbol"])

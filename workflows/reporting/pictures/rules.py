@@ -48,7 +48,7 @@ def rule_table(
     rows = [
         (cell, *_described(model, cell, change, rule, words))
         for cell in model.cells
-        for change, rule in _main_rules(model.grammar[cell], changes)
+        for change, rule in main_rules(model.grammar[cell], changes)
     ]
     return pd.DataFrame(rows, columns=["cell", *_RULE_COLUMNS])
 
@@ -64,7 +64,7 @@ def trace(model: Rules, forms: Sequence[Form]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["word", "cell", "form", *_RULE_COLUMNS])
 
 
-def _main_rules(grammar: dict[Change, list[Rule]], most: int) -> Iterator[tuple[Change, Rule]]:
+def main_rules(grammar: dict[Change, list[Rule]], most: int) -> Iterator[tuple[Change, Rule]]:
     widest = {c: max(rules, key=lambda r: (r.hits, -r.scope)) for c, rules in grammar.items()}
     for change in sorted(widest, key=lambda change: -widest[change].hits)[:most]:
         yield from ((change, rule) for rule in dict.fromkeys([widest[change], grammar[change][0]]))

@@ -52,7 +52,7 @@ def picture(model: Tsom, forms: Sequence[Form] = ()) -> Figure:
 
 def draw_map(axes: Axes, model: Tsom, forms: Sequence[Form] = ()) -> None:
     """Draw each node's label on that label's colour, and the paths of the first few forms."""
-    side, names = model.side, _names(model)
+    side, names = model.side, input_names(model)
     paths = forms[:MOST_PATHS]
     hues = np.arange(len(names)) * _GOLDEN % 1
     tints = np.resize([0.16, 0.28, 0.4], len(names)) * (0.5 if paths else 1)
@@ -77,7 +77,7 @@ def draw_map(axes: Axes, model: Tsom, forms: Sequence[Form] = ()) -> None:
 
 
 def tables(model: Tsom, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame | str]:
-    names = _names(model)
+    names = input_names(model)
     result: dict[str, pd.DataFrame | str] = {
         "Map": (
             f"{model.side}×{model.side} nodes, numbered row by row from 0; "
@@ -104,13 +104,10 @@ def tables(model: Tsom, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame | 
 
 def trace(model: Tsom, forms: Sequence[Form]) -> pd.DataFrame:
     """Return each word's way through the map, with a row for each symbol and for its end."""
-    names, steps = np.array(_names(model), object), model.trace(forms)
+    names, steps = np.array(input_names(model), object), model.trace(forms)
     inputs = Words.of(forms, model.symbols).inputs
     inputs = inputs[inputs != START]
-    strengths = model.expectations(forms)
-    # Among inputs that tie, the one that S18 predicts comes first.
-    others = np.arange(len(names)) != steps["predicted"][:, None]
-    ranked = np.lexsort((others, -strengths))
+    strengths, ranked = ranked_inputs(model, forms, steps["predicted"])
     ranks = (ranked == inputs[:, None]).argmax(axis=1) + 1
     sharing = _words_by_node(model, forms)
     listed = {node: ", ".join(map(as_word, sharing[node])) for node in set(steps["bmu"])}
@@ -136,6 +133,16 @@ def trace(model: Tsom, forms: Sequence[Form]) -> pd.DataFrame:
             "node_words": [listed[node] for node in steps["bmu"]],
         }
     )
+
+
+def ranked_inputs(
+    model: Tsom, forms: Sequence[Form], predicted: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each step's expectations, and its inputs from the most expected to the least."""
+    strengths = model.expectations(forms)
+    # Among inputs that tie, the one that S18 predicts comes first.
+    others = np.arange(strengths.shape[1]) != predicted[:, None]
+    return strengths, np.lexsort((others, -strengths))
 
 
 def _words_by_node(model: Tsom, forms: Sequence[Form]) -> dict[int, list[Form]]:
@@ -168,7 +175,7 @@ def _draw_paths(axes: Axes, model: Tsom, forms: Sequence[Form]) -> None:
         text.set(text=spelling, fontfamily=font.get_family(), parse_math=False)
 
 
-def _names(model: Tsom) -> list[str]:
+def input_names(model: Tsom) -> list[str]:
     return [*_MARKERS, *(_carrier(symbol[0]) + symbol for symbol in model.symbols)]
 
 

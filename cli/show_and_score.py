@@ -6,19 +6,9 @@ from typing import Annotated
 
 import typer
 
-from wuglab.cli.options import Folder, locate
+from wuglab.cli.options import Folder, TrialId, Words, locate
 from wuglab.errors import InputError
 
-TrialId = Annotated[
-    str,
-    typer.Argument(
-        metavar="TRIAL", help="A trial's id or the start of it, or a saved model's file."
-    ),
-]
-Words = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[WORD]...", help="As the dataset writes them, or with spaced symbols."),
-]
 NewFeatures = Annotated[
     str | None,
     typer.Option(

@@ -1,0 +1,25 @@
+"""The table of runs that a study's link opens in MLflow."""
+
+from typing import Any
+
+from wuglab.workflows.results.record import StudyRecord, setting_column
+
+MOST_SETTINGS = 12
+
+
+def table_view(record: StudyRecord) -> dict[str, Any]:
+    """Show the dataset, the settings that vary and the headline metrics, of the current runs."""
+    table = record.trial_table
+    varied = [name for trial in record.trials for name in trial.swept]
+    varied += [name for candidate in record.candidates for name in candidate.settings]
+    settings = list(dict.fromkeys(map(setting_column, varied)))[:MOST_SETTINGS]
+    metrics = [m for m in record.workflow.headline if m in table and table[m].notna().any()]
+    columns = [("tags", "dataset"), ("tags", "model")]
+    columns += [("params", name) for name in (*settings, "seed")]
+    columns += [("metrics", name) for name in metrics]
+    keys = [f"{kind}.`{name}`" for kind, name in columns]
+    return {
+        "selectedColumns": keys,
+        "columnOrder": keys,
+        "searchFilter": 'tags.`wuglab.current` = "true"',
+    }

@@ -1,0 +1,1 @@
+"""One interactive page of a trained model. Python computes all that it shows."""

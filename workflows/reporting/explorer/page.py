@@ -1,0 +1,23 @@
+"""Renders the explorer as one file that needs no other."""
+
+from wuglab import __version__
+from wuglab.errors import InputError
+from wuglab.models.tsom.model import Tsom
+from wuglab.workflows.reporting.explorer.list_data import list_data
+from wuglab.workflows.reporting.explorer.map_data import map_data
+from wuglab.workflows.reporting.explorer.subject import Subject
+from wuglab.workflows.reporting.templates import filled
+
+
+def explorer_page(subject: Subject) -> str:
+    words, left_out = subject.words()
+    is_map = isinstance(subject.model, Tsom)
+    if is_map and words.empty:
+        raise InputError("this file does not say which words the map learned. Give some words.")
+    return filled(
+        "explorer/map.html" if is_map else "explorer/list.html",
+        title=subject.title,
+        version=__version__,
+        left_out=left_out,
+        data=map_data(subject, words) if is_map else list_data(subject.model, words),
+    )
