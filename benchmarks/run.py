@@ -5,7 +5,10 @@ import subprocess
 import sys
 from importlib import import_module
 
-PARTS = ("tsom", "maxent", "cnet", "corpora", "studies", "scale")
+PARTS = (
+    *("tsom", "maxent", "cnet", "words", "wug", "corpora", "studies", "scale", "many", "search"),
+    *("phonotactic_accuracy", "wug_accuracy"),
+)
 
 
 def main(parts: list[str]) -> None:

@@ -10,12 +10,14 @@ from typing import Annotated, Any
 import typer
 
 from wuglab.cli.annotate import annotate
+from wuglab.errors import InputError
 
 app = typer.Typer(help="List, inspect and download datasets.", no_args_is_help=True)
 app.command()(annotate)
 
 _WIDTH = 100
 _LABEL = 14
+_TRIES_WITHOUT_SUCCESS = 5
 
 
 @app.command("list")
@@ -33,6 +35,7 @@ def list_datasets() -> None:
             summary, notice = origin.listing.summary, origin.listing.notice
             typer.echo(f"{name} ({state}): {summary}\n{_indented(notice)}\n")
     typer.echo("unimorph-CODE (to fetch): a UniMorph language by its code, such as unimorph-mlt")
+    typer.echo("unimorph-all (to fetch): every UniMorph language that can be had")
 
 
 @app.command()
@@ -58,7 +61,9 @@ def show(
 
 @app.command()
 def fetch(
-    name: Annotated[str, typer.Argument(help="hayes-wilson, daland, or such as unimorph-mlt.")],
+    name: Annotated[
+        str, typer.Argument(help="As in `wuglab data list`, such as unimorph-mlt or unimorph-all.")
+    ],
     base_url: Annotated[
         str | None,
         typer.Option(envvar="WUGLAB_DATA_URL", help="A mirror of GitHub's raw files."),
@@ -67,9 +72,33 @@ def fetch(
     """Download a published dataset into the cache, after which it can be used by name."""
     from wuglab.corpora.named import downloads
 
+    if name == "unimorph-all":
+        _fetch_unimorph(base_url)
+        return
     listing = downloads.fetch(name, base_url).listing
     typer.echo(f"{name}: {listing.summary}\n{_indented(listing.notice)}")
     typer.echo(f'It is in {downloads.cache_folder()}. Use it with datasets = ["{name}"].', err=True)
+
+
+def _fetch_unimorph(base_url: str | None) -> None:
+    """Fetch each language that can be had, and name the others with their reasons."""
+    from wuglab.corpora.named import downloads
+    from wuglab.corpora.named.unimorph import CODES
+
+    fetched = 0
+    for tried, code in enumerate(CODES, 1):
+        try:
+            downloads.fetch(f"unimorph-{code}", base_url)
+        except InputError as error:
+            if not fetched and tried >= _TRIES_WITHOUT_SUCCESS:
+                raise
+            typer.echo(f"note: {error.problems[0]}", err=True)
+        else:
+            fetched += 1
+            typer.echo(f"unimorph-{code}")
+    typer.echo(
+        f'{fetched} of {len(CODES)} fetched. Use them with datasets = ["unimorph-*"].', err=True
+    )
 
 
 def _described(summary: dict[str, Any]) -> list[str]:

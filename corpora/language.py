@@ -20,6 +20,10 @@ class Language(Validated):
     latitude: float | None = Field(None, ge=-90, le=90, description="In degrees north")
     longitude: float | None = Field(None, ge=-180, le=180, description="In degrees east")
 
+    paradigm_size: int | None = Field(
+        None, ge=1, description="The cells of a whole paradigm; if unset, the median in the file"
+    )
+
     def known(self) -> dict[str, str | float]:
         values = {name: getattr(self, name) for name in Language.model_fields}
         return {name: value for name, value in values.items() if value is not None}

@@ -1,7 +1,7 @@
 """From a `[data.NAME]` table to its datasets."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -37,6 +37,10 @@ def open_source(spec: DataSpec, base: Path, annotated: bool = False) -> Source:
     """
     notes = Notes()
     file = read_whole_file(spec, base, notes)
+    if annotated and file.spec.paradigm_size is None:
+        file = replace(
+            file, spec=file.spec.model_copy(update={"paradigm_size": _usual_cells(file)})
+        )
     spec, layout = file.spec, file.layout
     rows = select_cells(layout.name, file.rows, spec, notes)
     rows = without_repeats(layout.name, rows, "text", notes)
@@ -60,6 +64,13 @@ def open_source(spec: DataSpec, base: Path, annotated: bool = False) -> Source:
         return finish(assembler.dataset(rows[chosen], Notes(choices=list(notes.choices))))
 
     return Source(spec, layout, notes.lines, notes.counts, draw)
+
+
+def _usual_cells(file: WholeFile) -> int | None:
+    if not {"lemma", "cell"} <= set(file.rows):
+        return None
+    rows = file.rows[(file.rows["lemma"] != "") & (file.rows["cell"] != "")]
+    return round(rows.groupby("lemma")["cell"].nunique().median()) if len(rows) else None
 
 
 def _sampler(file: WholeFile, rows: pd.DataFrame) -> Sampler:

@@ -34,7 +34,7 @@ class Pulse:
         self.stopped_at: float | None = None
 
     def has_just_stopped(self) -> bool:
-        """Take the next step without waiting, and tell whether it found the worker newly stopped."""
+        """Take the next step without waiting, and tell whether the worker is newly stopped."""
         if self._question is None:
             if monotonic() - self._asked_at > QUIET_SECONDS:
                 self._asked_at = now = monotonic()

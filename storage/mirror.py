@@ -21,7 +21,7 @@ from wuglab.storage.workspace import Workspace
 stay_offline()
 
 from mlflow import MlflowClient  # noqa: E402
-from mlflow.entities import (
+from mlflow.entities import (  # noqa: E402
     Dataset,
     DatasetInput,
     InputTag,
@@ -118,7 +118,7 @@ class Mirror:
         self._client.set_experiment_tag(self.experiment, tag, json.dumps(view))
 
     def delete(self, own_marks: set[str]) -> None:
-        """Delete the own runs, and the experiment too if wuglab made it and nothing else is in it."""
+        """Delete the own runs, and then the experiment, if wuglab made it and it is empty."""
         runs = self._runs()
         own = _own(runs, own_marks)
         for _, run in own:

@@ -1,5 +1,6 @@
 """The datasets that can be used by name."""
 
+import csv
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -86,3 +87,34 @@ BUNDLED = {
         limits="The features are not Hayes & Wilson's.",
     ),
 }
+
+
+def _atlas() -> dict[str, CatalogueEntry]:
+    """Read the index that scripts/make_atlas.py wrote."""
+    with (BUNDLE / "atlas/index.tsv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    return {
+        f"atlas-{row['code']}": CatalogueEntry(
+            summary=f"{known_languages()[row['code']].name}: {row['sampled']} random "
+            f"{'verbs' if row['pos'] == 'V' else 'nouns'} in {row['cells']} cells",
+            credit=f"UniMorph, from the GitHub repository unimorph/{row['code']} at "
+            f"{row['commit'][:10]}. {row['credit']} Family, area and coordinates from Glottolog "
+            "5.1 (Hammarström, Forkel, Haspelmath & Bank; CC BY 4.0).",
+            licence="CC BY-SA 3.0",
+            settings={
+                "path": f"atlas/{row['code']}.tsv.xz",
+                "segmentation": row["segmentation"],
+                "periphrases": "keep",
+                "variants": "keep",
+                **known_languages()[row["code"]].known(),
+                "paradigm_size": int(row["paradigm_size"]),
+            },
+            limits=f"This is a random sample of {row['sampled']} of its {row['lexemes']} lexemes, "
+            "complete paradigms first, with annotation that wuglab derived from the whole file.",
+            yields=True,
+        )
+        for row in rows
+    }
+
+
+BUNDLED |= _atlas()

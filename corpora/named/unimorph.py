@@ -11,6 +11,17 @@ from wuglab.corpora.tables.files import unpacked
 from wuglab.errors import InputError
 
 SHAPES = ("", ".xz", ".gz", ".zip")
+CODES = """
+    ady afb afr ail aka ame amh ang ara arn arz asm ast aym aze azg bak bel ben bod bra bre bul cat
+    ceb ces chu ckb ckt cly cni cor cpa cre crh csb ctp cym czn dak dan deu dje dsb ell eng est eus
+    evn fao fas fin fra frm fro frr fry fur gaa gal gla gle glv gmh gml goh got grc gsw guj gup hai
+    hbs heb hil hin hsb hsi hun hye ind isl ita itl izh jpn kal kan kat kaz kbd kca ket khk kir kjh
+    klr kmr kod kon kor kpv krl lat lav lin lit liv lld lud lug mag mao mdf mhr mkd mlg mlt mwf myv
+    nap nav nds nld nno nob non nya oci olo ood orm osx ote otm pbs pei pol por pus que ron rus sah
+    san sdh see sga shp sjo slk slp slv sme sna sot spa sqi swc swe syc tat tel tgk tgl tuk tur tyv
+    udm uig ukr urd uzb vec vep vot vro xcl xno xty yid zpv zul
+""".split()  # noqa: SIM905
+"""The languages that `unimorph-all` tries. Any other is fetched by its own code."""
 
 
 def whole_language(code: str, get: Callable[[str], bytes | None]) -> bytes | None:

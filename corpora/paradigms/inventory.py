@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wuglab.corpora.paradigms.affixes import Affixes
 from wuglab.corpora.paradigms.strings import Words, common_stretch, undoubled
@@ -147,7 +147,7 @@ def _allomorphs(frames: Counter[Frame]) -> dict[Affix, int]:
         for side, cell, text in frame.affixes:
             if side == SUFFIX and text:
                 firsts[cell, text[1:]][frame.last][text[0]] += paradigms
-    pooled = {}
+    pooled: dict[Any, Any] = {}
     for (cell, rest), by_last in firsts.items():
         total = sum(counts.total() for counts in by_last.values())
         usual = [counts.most_common() for counts in by_last.values()]

@@ -79,7 +79,7 @@ def cell_named(name: str, cells: Collection[str]) -> str:
 
 def in_known_symbols(form: Iterable[str], segmenter: Segmenter) -> Form:
     """Read an unknown symbol that is two known ones in a row, such as eːə, as those two."""
-    known, symbols = segmenter.inventory, []
+    known, symbols = segmenter.inventory, list[str]()
     for symbol in form:
         cuts = () if symbol in known else range(1, len(symbol))
         parts = [

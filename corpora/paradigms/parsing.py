@@ -150,7 +150,7 @@ def _trimmed(core: str) -> Iterator[str]:
 def _changes(prefix: str, stem: str, suffix: str, word: str) -> Iterator[Change]:
     plain, start, end = prefix + stem + suffix, len(prefix), len(prefix) + len(stem)
     spans: list[list[int]] = []
-    for tag, left, right, new_left, new_right in Levenshtein.opcodes(plain, word):
+    for tag, left, right, new_left, new_right in Levenshtein.opcodes(plain, word).as_list():
         if tag != "equal" and spans and spans[-1][1] == left:
             spans[-1][1::2] = right, new_right
         elif tag != "equal":

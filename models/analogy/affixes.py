@@ -74,7 +74,8 @@ def _with_best_suffixes(
     bases: Sequence[str], cells: Sequence[str], cut: Sequence[Parse]
 ) -> list[Parse]:
     occurrences = cache("\0".join([*bases, ""]).count)
-    owners, suffixes, edits = [], [], []
+    owners: list[int] = []
+    suffixes, edits = [], []
     for pair, (base, parse) in enumerate(zip(bases, cut, strict=True)):
         for *stem, (start, _, text) in _cuts(base, parse):
             option = len(owners)

@@ -1,6 +1,6 @@
 """Builds answers from right to left, with the edits that similar words have at each site."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -133,7 +133,7 @@ def _extend(
 
 
 @kernel
-def _write(word: Ints, i: int, edit: int, known: Exemplars, codes: Ints, length: int) -> int:
+def _write(word: Ints, i: int, edit: int, known: Exemplars, codes: Ints, length: Any) -> int:
     """Add an edit's text at this site to a reversed answer. Return its length, or -1."""
     at_edge = word[i] < FIRST_CODE
     if edit == KEEP and at_edge:

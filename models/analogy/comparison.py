@@ -99,12 +99,12 @@ def _run(a: Ints, i: int, b: Ints, j: int, step: int, sorts: Ints, grain: int) -
 @kernel
 def neighbours_of(
     word: Ints,
-    cell: int,
+    cell: int | np.int64,
     known: Exemplars,
     likeness: Likeness,
     most: int,
-    hidden_base: int,
-    all_cells: bool,
+    hidden_base: int | np.int64,
+    all_cells: bool | np.bool_,
 ) -> Neighbours:
     """Find the nearest pairs: `most` in the cell, and twice as many in other cells.
 

@@ -32,8 +32,22 @@ class CnetSettings(Settings):
         "sparsity": 2.0,
     }
     presets: ClassVar = {
-        "roots": {"training": "likelihood", "hidden": 64, "epochs": 10},
-        "words": {"training": "likelihood", "hidden": 128, "epochs": 40},
+        "roots": {
+            "training": "likelihood",
+            "hidden": 64,
+            "epochs": 20,
+            "learning_rate": 0.004931,
+            "prior_variance": 2.261,
+            "sparsity": 9.431,
+        },
+        "words": {
+            "training": "likelihood",
+            "hidden": 128,
+            "epochs": 40,
+            "learning_rate": 0.005993,
+            "prior_variance": 0.1071,
+            "sparsity": 3.634,
+        },
     }
 
     training: Literal["squared-error", "likelihood"] = Field(

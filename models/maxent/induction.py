@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import inf
 
+import numpy as np
+
 from wuglab.forms import Bundle, Tier
 from wuglab.models.maxent.classes import SEGMENT, Mask, NaturalClass, natural_classes, visible
 from wuglab.models.maxent.fitting import WeightFit
@@ -68,7 +70,7 @@ def _proposals(
     proposals: dict[Tier, Constraint] = {}
     for cue in _trigrams(fit):
         first, between, last = cue.members(features)
-        holding = classes.members[:, first | last].all(axis=1).nonzero()[0]
+        holding = np.flatnonzero(classes.members[:, first | last].all(axis=1))
         for i in holding[::-1]:  # from the smallest
             members, name = classes.members[i], classes.names[i]
             # A wider class is proposed too if it is simple: opaque segments may belong on the tier.

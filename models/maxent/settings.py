@@ -36,7 +36,13 @@ class MaxentSettings(Settings):
         "max_tiers": 3,
     }
     presets: ClassVar = {
-        "words": {"selection": "gain", "tiers": "induce", "weighting": "type"},
+        "words": {
+            "selection": "gain",
+            "tiers": "induce",
+            "weighting": "type",
+            "min_gain": 4.0,
+            "prior_variance": 10.0,
+        },
     }
 
     selection: Literal["accuracy", "gain"] = Field(

@@ -53,7 +53,7 @@ class Spatial(NamedTuple):
         """Lay out W. Components of the inputs beyond D have no weights, and match no node."""
         tiles, dimension = len(grid.nodes), weights.shape[1]
         stripped = grid.in_strips(np.pad(weights, ((0, 0), (0, inputs.shape[1] - dimension))))
-        held = stripped.any(axis=3).swapaxes(1, 2).reshape(tiles, -1)
+        held = np.swapaxes(stripped.any(axis=3), 1, 2).reshape(tiles, -1)
         return cls(
             inputs=inputs,
             input_bits=_bits(inputs != 0),
@@ -99,7 +99,7 @@ def _recompute(spatial: Spatial, grid: NodeGrid, c: int, since: int) -> None:
             for place in range(STRIP):
                 bits |= spatial.weight_bits[first + place, k]
             while bits:
-                j = np.uint64(64 * k) + trailing_zeros(bits)
+                j = np.uint64(64 * k) + trailing_zeros(bits)  # type: ignore[call-arg]
                 bits &= bits - _ONE
                 s0 = s0 + _squared(spread(x[j]) - load(w, (j, 0)))
                 s1 = s1 + _squared(spread(x[j]) - load(w, (j, 1)))
@@ -129,7 +129,8 @@ def attract(spatial: Spatial, tile: int, gain: Any, c: int) -> None:
     for k in range(spatial.input_bits.shape[1]):
         bits = left = spatial.input_bits[c, k] | spatial.weight_bits[tile, k]
         while bits:
-            j, rest = np.uint64(64 * k) + trailing_zeros(bits), bits & (bits - _ONE)
+            j = np.uint64(64 * k) + trailing_zeros(bits)  # type: ignore[call-arg]
+            rest = bits & (bits - _ONE)
             old = load(w, (j, place))
             new = old + gain * (spread(x[j]) - old)
             if all_less(new, spread(NEGLIGIBLE)):

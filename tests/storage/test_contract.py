@@ -279,4 +279,4 @@ def test_a_running_study_is_not_deleted(ledger):
 def test_a_prefix_names_one_trial_or_none(ledger, prefix, problem):
     finish_all(ledger, study(ledger, "s", [11, 12]))
     with pytest.raises(InputError, match=problem):
-        studies.find_trial(ledger, prefix)
+        studies.find_use(ledger, prefix)

@@ -64,6 +64,14 @@ def effects(record: StudyRecord) -> Iterator[pd.DataFrame]:
         yield effect_table(record)
 
 
+def languages(record: StudyRecord) -> Iterator[pd.DataFrame]:
+    from wuglab.workflows.inflection.analysis.effects import effect_table
+    from wuglab.workflows.inflection.analysis.languages import language_table
+
+    yield language_table(record, effect_table(record, pairs=False))
+
+
 TABLES: dict[str, TableSource] = {
-    table.__name__: table for table in (words, symbols, effects, patterns, nonwords, annotations)
+    table.__name__: table
+    for table in (words, symbols, effects, patterns, nonwords, annotations, languages)
 }

@@ -34,7 +34,7 @@ def run_study(
     mirror: bool = True,
 ) -> StudyRecord:
     ledger = workspace.create()
-    with claimed(ledger, plan.study.name):
+    with claimed(ledger, plan.study.definition.name):
         return _run(plan, workspace, ledger, execution, listener, report, mirror)
 
 

@@ -11,6 +11,7 @@ from wuglab.workflows.inflection.analysis.claims import Claim
 from wuglab.workflows.inflection.analysis.conditions import Condition, conditions_of
 from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.analysis.effects import ALL, LANGUAGES, NEW_LANGUAGE, effect_table
+from wuglab.workflows.inflection.analysis.languages import language_table
 from wuglab.workflows.inflection.report.effect_text import written
 from wuglab.workflows.reporting.document import Table
 from wuglab.workflows.results.record import StudyRecord
@@ -39,6 +40,14 @@ class Findings:
     @property
     def swept(self) -> bool:
         return len(self.variants) > 1
+
+    @property
+    def has_many_datasets(self) -> bool:
+        return len(self.datasets) > MOST_DATASETS_DRAWN
+
+    @cached_property
+    def languages(self) -> pd.DataFrame:
+        return language_table(self.record, self.effects)
 
     @cached_property
     def redrawn(self) -> set[str]:

@@ -1,5 +1,6 @@
 """The inflection report, in order."""
 
+from wuglab.workflows.inflection.report.atlas.survey import survey
 from wuglab.workflows.inflection.report.comparisons import baselines, differences
 from wuglab.workflows.inflection.report.findings import Findings
 from wuglab.workflows.inflection.report.frequency import frequency
@@ -18,6 +19,7 @@ from wuglab.workflows.results.record import StudyRecord
 _PARTS = (
     robustness,
     verdicts,
+    survey,
     overview,
     learning,
     processing,

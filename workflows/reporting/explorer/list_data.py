@@ -1,6 +1,6 @@
 """What the explorer shows of the other models: their parts, each with the words that it affects."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ MOST_AFFECTED = 60  # by a unit, which affects every word a little
 class Part(NamedTuple):
     title: str
     facts: str
-    words: dict[str, Iterable[str]]  # by heading
+    words: Mapping[str, Iterable[str]]  # by heading
 
 
 def list_data(model: Model, words: pd.DataFrame) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def _rules(model: Rules, forms: list[Form], spelt: np.ndarray) -> Iterator[Part]
             facts = (
                 f"{cell}; right for {rule.hits} of {rule.scope}; confidence {rule.confidence:.2f}"
             )
-            yield Part(written(model, change, rule), facts, dict(words))
+            yield Part(written(model, change, rule), facts, words)
 
 
 def _analogies(model: Analogy, forms: list[Form], spelt: np.ndarray) -> Iterator[Part]:

@@ -57,7 +57,7 @@ def trace(model: Maxent, forms: Sequence[Form]) -> pd.DataFrame:
     """Return the tableau, with a row for each violated constraint, or one empty row for none."""
     counts, rows = list(model.violations(Coded.of(forms, model.symbols))), []
     for i, (form, score) in enumerate(zip(forms, model.scores(forms), strict=True)):
-        violated = [
+        violated: list[tuple[object, ...]] = [
             (str(constraint), constraint.tier, count[i], weight * count[i])
             for constraint, weight, count in zip(
                 model.constraints, model.weights, counts, strict=True

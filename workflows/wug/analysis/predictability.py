@@ -48,7 +48,7 @@ class Predictability:
         much of the whole paradigm it then gives, itself included.
         """
         accuracy = self.matrix.fillna(0).to_numpy() + np.eye(len(self.cells))
-        reached, chosen, parts = np.zeros(len(self.cells)), [], []
+        reached, chosen, parts = np.zeros(len(self.cells)), list[int](), []
         while len(chosen) < min(MOST_PARTS, len(self.cells) - 1):
             best = int(np.maximum(accuracy, reached).sum(axis=1).argmax())
             if chosen and np.maximum(accuracy[best], reached).mean() < reached.mean() + _LEAST_GAIN:

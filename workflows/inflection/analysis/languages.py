@@ -1,0 +1,67 @@
+"""The table `languages`: a row for each dataset, at each setting if the study has several."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wuglab.corpora.dataset import Dataset
+from wuglab.corpora.language import Language
+from wuglab.corpora.lexicon.parts_of_speech import parts_of_speech
+from wuglab.workflows.inflection.analysis.claims import CLAIMS
+from wuglab.workflows.inflection.analysis.conditions import conditions_of
+from wuglab.workflows.inflection.analysis.wug_accuracy import wug_accuracy
+from wuglab.workflows.inflection.lexicon import entropies_of, sizes_of
+from wuglab.workflows.results.record import StudyRecord
+
+_METRICS = ["side", "recall_accuracy", "trie_accuracy", "sharing_within", "nodes_used"]
+_EFFECTS = {
+    "first_epoch": ("first_epoch", "mean", "map"),
+    "prediction_accuracy": ("prediction_accuracy", "mean", "map"),
+    "boundary_drop": ("boundary_drop", "mean", "map"),
+    "trie_boundary_drop": ("boundary_drop", "mean", "trie"),
+    **{f"claim_{claim.name}": (claim.outcome, claim.term, "map") for claim in CLAIMS},
+}
+_LABELS = ["dataset", "variant"]
+
+
+def language_table(record: StudyRecord, effects: pd.DataFrame) -> pd.DataFrame:
+    """Sizes and entropies are means over the samples that the seeds drew."""
+    about: dict[str, dict[str, Any]] = {}
+    rows = []
+    for condition in conditions_of(record):
+        if condition.dataset not in about:
+            trials = {trial.dataset_key: trial for trial in condition.trials}.values()
+            about[condition.dataset] = _of_data([record.dataset(trial) for trial in trials])
+        labels = {"dataset": condition.dataset, "variant": condition.variant}
+        rows.append(labels | about[condition.dataset] | {"seeds": len(condition.trials)})
+    text = dict.fromkeys(["name", "family", "area", "pos"], "str")
+    numbers = dict.fromkeys(["latitude", "longitude", "paradigm_size"], float)
+    table = pd.DataFrame(rows).astype(text | numbers)
+    trials = record.trial_table[record.trial_table["status"] == "finished"]
+    means = trials.reindex(columns=[*_LABELS, *_METRICS]).groupby(_LABELS).mean()
+    table = table.join(means, on=_LABELS)
+    within = effects[effects["versus"].isna()]
+    by_key = dict(iter(within.groupby(["outcome", "term", "predictor"])))
+    for name, key in _EFFECTS.items():
+        found = by_key.get(key, within[:0]).set_index(_LABELS)[["estimate", "low", "high"]]
+        if len(found) or not name.startswith("claim"):
+            table = table.join(
+                found.set_axis([name, f"{name}_low", f"{name}_high"], axis=1), on=_LABELS
+            )
+    return table
+
+
+def _of_data(samples: list[Dataset]) -> dict[str, Any]:
+    first = samples[0]
+    has_paradigms = len(first.entries.dropna(subset=["lemma", "cell"])) > 0
+    figures = [sizes_of(each) | (entropies_of(each) if has_paradigms else {}) for each in samples]
+    parts = sorted(set(parts_of_speech(first.entries.fillna({"cell": ""}))) - {""})
+    return {
+        **{name: getattr(first.language, name) for name in Language.model_fields},
+        "pos": ", ".join(parts) or None,
+        "samples": len(samples),
+        "conditional_entropy_by_lemma": np.nan,
+        **pd.DataFrame(figures).mean().to_dict(),
+        "wug_accuracy": wug_accuracy(samples),
+    }

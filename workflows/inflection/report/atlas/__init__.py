@@ -1,0 +1,1 @@
+"""The parts of the report that a study of many languages adds."""
