@@ -17,7 +17,7 @@ _FILES = ("path", "features", "projections", "trigram_limits", "ratings", "tests
 
 def tables(study: dict[str, Any], data: dict[str, Any], *names: str) -> list[pd.DataFrame]:
     """Run a study of one dataset, whose files are relative to DATA."""
-    files = {k: str(DATA / v) for k, v in data.items() if k in _FILES and (DATA / v).exists()}
+    files = {k: str(DATA / v) for k, v in data.items() if k in _FILES and (DATA / v).is_file()}
     study = {"name": "published", "seeds": [1], "datasets": ["data"], **study}
     with TemporaryDirectory() as folder:
         options = {"workspace": folder, "serial": True, "report": False, "mirror": False}

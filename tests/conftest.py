@@ -80,3 +80,11 @@ def postgres():
 def network(tmp_path):
     with Network(tmp_path) as made:
         yield made
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from browser import start_browser
+
+    with start_browser() as started:
+        yield started

@@ -58,9 +58,28 @@ def test_a_full_cluster_says_so_or_asks_the_autoscaler_and_waits(lab, network):
     assert "no free CPU" in lab.run(*RUN, cluster.option, "--wait=1", on=cluster.home, status=1).err
     driver = lab.start(*RUN, cluster.option, "--wait=200", on=cluster.home).says("Waiting for room")
     assert demand() == 4
+    other = lab.start(
+        *RUN, cluster.option, "--wait=200", "--set=name=other", "--set=seeds=[9]", on=cluster.home
+    )
+    other.says("Waiting for room")
+    assert demand() == 6
+    other.process.terminate()
+    other.wait()
+    assert demand() == 4
     cluster.join("late")
     assert driver.wait().status == 0
     assert demand() == 0
+
+
+def test_ray_client_and_another_python_are_refused_by_name(lab):
+    assert "Ray Client" in lab.run(*RUN, "--address=ray://127.0.0.1:10001", status=2).err
+    address = f"127.0.0.1:{free_port()}"
+    lab.start("cluster", "head", f"--port={address[10:]}", "--cpus=1").says("The head is up")
+    (lab.folder / "sitecustomize.py").write_text(
+        "import platform\nplatform.python_version = lambda: '3.11.99'"
+    )
+    for words in (("cluster", "join", address), (*RUN, f"--address={address}")):
+        assert "on Python 3.11.99" in lab.run(*words, status=2, PYTHONPATH=lab.folder).err
 
 
 def test_a_node_with_another_version_is_refused_by_name(lab, network):
@@ -79,6 +98,8 @@ def test_a_node_with_another_version_is_refused_by_name(lab, network):
 def test_the_slurm_script_uses_each_nodes_allotted_cpus(lab, network):
     """`srun` is a stand-in, which starts its command on the allocation's second machine."""
     first, second = network.host("first"), network.host("second")
+    hosts = lab.folder / "hosts"
+    hosts.write_text(hosts.read_text().replace(first.ip, "127.0.1.1"))  # as Debian sets it up
     srun = lab.folder / "bin/srun"
     srun.parent.mkdir()
     enter = " ".join(f"'{word}'" for word in second.prefix)

@@ -53,8 +53,9 @@ def test_the_services_run_a_study(lab, network):
         output = start("cli", "run", "grams.toml").wait()
         assert output.status == 0, output
         assert "MLflow is behind" not in output.err
+        assert start("cli", "ui").wait().out.startswith("grams: http://127.0.0.1:5000/#/")
         trials = start("cli", "export", "grams", "trials").wait().out
     assert len(re.findall(r",finished,worker\d ", trials)) == 4
-    assert len(list(volume.rglob("model.safetensors"))) == 4
+    assert len(list(volume.rglob("model.safetensors"))) == 8  # with the run, and as a logged model
     assert len(list(volume.rglob("index.html"))) == 1
     assert not (lab.workspace / "ledger.db").exists()

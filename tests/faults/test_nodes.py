@@ -23,6 +23,18 @@ def test_an_actor_killed(sweep, cluster):
     sweep.check_retried(struck, "lost")
 
 
+def test_an_actor_stopped(sweep, cluster):
+    cluster.start_head(cpus=0)
+    node = cluster.join("one")
+    driver = sweep.start(cluster.option, on=cluster.home)
+    struck = sweep.midway(driver, "one")
+    [actor] = actors_of(node)
+    actor.suspend()
+    driver.says("is stopped")
+    assert "stayed stopped" in sweep.finish(driver).err
+    sweep.check_retried(struck, "lost")
+
+
 def test_a_node_killed_and_another_joining(lab, sweep, cluster):
     cluster.start_head(cpus=0)
     node = cluster.join("one")
@@ -44,7 +56,9 @@ def test_a_nodes_link_cut(sweep, cluster, network):
     driver = sweep.start(cluster.option, on=cluster.home)
     struck = sweep.midway(driver, "one")
     network.cut(cluster.hosts["one"])
-    sweep.finish(driver)
+    output = sweep.finish(driver)
+    assert "raylet" not in output.out + output.err
+    assert len(output.err.splitlines()) < 15
     sweep.check_retried(struck, "lost")
 
 

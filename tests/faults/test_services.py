@@ -68,7 +68,7 @@ def test_mlflow_down_and_back(lab, sweep, postgres):
         assert len(client.get_metric_history(run.info.run_id, "recall_accuracy")) == 60
     assert lab.run("ui").out.startswith(f"sweep: http://127.0.0.1:{port}/#/")
     files = [path for path in lab.folder.rglob("*") if path.is_file()]
-    assert len([path for path in files if path.name == "model.safetensors"]) == 2
+    assert len([path for path in files if path.name == "model.safetensors"]) == 4
     assert [path for path in files if PASSWORD.encode() in path.read_bytes()] == []
 
 

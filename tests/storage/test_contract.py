@@ -3,9 +3,12 @@
 import json
 import math
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -17,7 +20,7 @@ from sqlalchemy import MetaData, text
 from wuglab import InputError, __version__
 from wuglab.corpora.dataset import Dataset, typed_entries
 from wuglab.corpora.symbols.segmenter import Segmenter
-from wuglab.storage import attempts, deletion, enrol, migrate, outcomes, schema, studies
+from wuglab.storage import attempts, blobs, deletion, enrol, migrate, outcomes, schema, studies
 from wuglab.storage.declared import DeclaredTable, OwnedRows, rows_of
 from wuglab.storage.drivers import new_driver
 from wuglab.storage.records import (
@@ -280,3 +283,24 @@ def test_a_prefix_names_one_trial_or_none(ledger, prefix, problem):
     finish_all(ledger, study(ledger, "s", [11, 12]))
     with pytest.raises(InputError, match=problem):
         studies.find_use(ledger, prefix)
+
+
+def test_models_and_snapshots_past_a_values_limit_are_kept_in_parts(ledger, monkeypatch):
+    monkeypatch.setattr(blobs, "PART_BYTES", 100)
+    [trial], data = enrol.unfinished_of(ledger, study(ledger, "large", [1])), bytes(range(250))
+    key, _ = attempts.begin(ledger, trial, new_driver(), HOST)
+    for snapshot in (data * 2, data):
+        attempts.record_progress(ledger, key, [{}], 2, snapshot)
+    key, snapshot = attempts.begin(ledger, trial, new_driver(), HOST)
+    attempts.finish(ledger, trial, key, replace(outcome(), model=data[::-1]))
+    assert (snapshot.data, outcomes.model_of(ledger, trial)) == (data, data[::-1])
+
+
+@pytest.mark.parametrize(("system", "journal"), [("ext4", "wal"), ("nfs4", "delete")])
+def test_a_ledger_on_a_network_disk_keeps_no_write_ahead_log(
+    tmp_path, monkeypatch, system, journal
+):
+    disk = SimpleNamespace(mountpoint=str(tmp_path), fstype=system, opts="rw")
+    monkeypatch.setattr(psutil, "disk_partitions", lambda **_: [disk])
+    ledger = Workspace(tmp_path).create()
+    assert ledger.run(lambda c: c.scalar(text("PRAGMA journal_mode")), write=False) == journal

@@ -37,7 +37,7 @@ def runs(client, study="maps"):
     return by_trial
 
 
-def test_a_trial_has_its_settings_dataset_curves_picture_and_model(client, lab):
+def test_a_trial_has_its_settings_dataset_curves_picture_and_model(client, lab, monkeypatch):
     import mlflow.pyfunc
 
     results = wuglab.results("maps")
@@ -61,6 +61,14 @@ def test_a_trial_has_its_settings_dataset_curves_picture_and_model(client, lab):
     assert np.array_equal(model.get_raw_model().temporal_weights, own.temporal_weights)
     assert not list(lab.workspace.rglob("*.pkl"))
 
+    [output] = client.get_run(run.info.run_id).outputs.model_outputs
+    assert client.get_logged_model(output.model_id).artifact_location.startswith(
+        lab.workspace.as_uri()
+    )
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", client.tracking_uri)
+    logged = mlflow.pyfunc.load_model(f"models:/{output.model_id}")
+    assert logged.predict(pd.DataFrame({"form": ["walked", "sank"]}))["score"].equals(scores)
+
 
 @pytest.mark.slow
 def test_replay_mends_broken_runs_and_adds_no_duplicates(client, lab, command):
@@ -68,13 +76,13 @@ def test_replay_mends_broken_runs_and_adds_no_duplicates(client, lab, command):
     trial = wuglab.results("maps").table("trials")["trial"][0]
     key = before[trial].info.run_id
     client.update_run(key, status="RUNNING")
-    client.create_run(before[trial].info.experiment_id, tags={TRIAL_TAG: "abandoned"})
-    client.create_run(before["summary"].info.experiment_id, tags={TRIAL_TAG: "summary"})
+    twin = before["summary"].info
+    client.create_run(twin.experiment_id, twin.start_time, {TRIAL_TAG: "summary"})
     assert command("sync").status == 0
     after = runs(client)
     assert {name: run.info.status for name, run in after.items()} == dict.fromkeys(
         before, "FINISHED"
-    ) | {"abandoned": "KILLED"}
+    )
     assert len(client.get_metric_history(key, "recall_accuracy")) == 4
 
 

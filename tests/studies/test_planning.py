@@ -148,3 +148,13 @@ def test_a_split_depends_on_the_names_and_the_seed_alone(names, share, seed, shu
 
     assert drawn(names) == drawn(shuffler.sample(names, len(names)))
     assert len(drawn(names)) == round(share * len(names))
+
+
+def test_features_whose_names_differ_only_in_case_are_told_apart(lab):
+    def with_header(header):
+        Path("features.csv").write_text(f"segment,{header}\np,+,-\nt,-,-\na,-,+\n")
+        Path("forms.txt").write_text("p a\nt a\n")
+        data = {"forms": {"path": "forms.txt", "features": "features.csv"}}
+        return ids("grams.toml", datasets=["forms"], data=data, models={"maxent": {}})
+
+    assert with_header("LAB,lab") != with_header("lab,LAB")

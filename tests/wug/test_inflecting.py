@@ -1,0 +1,82 @@
+"""The two models that produce forms, from Python and from the command line."""
+
+import io
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import t
+
+import wuglab
+from wuglab.models.rules.rule import lower_limit
+
+KINDS = pytest.mark.parametrize("kind", ["rules", "analogy"])
+STEMS = ["pata", "kilo", "sumi", "bena", "doru", "lami", "tose", "gupa", "niko", "rabu"]
+
+
+def trained(kind, inflect, stems=STEMS):
+    table = pd.DataFrame({"lemma": stems, "cell": "x", "form": list(map(inflect, stems))})
+    return wuglab.train(kind, table)
+
+
+@KINDS
+def test_allomorphs_islands_circumfixes_and_periphrases(kind, paradigms):
+    model = wuglab.train(kind, paradigms)
+    asked = ["flup", "flub", "spling", "flup", "flup"], ["V;PST"] * 3 + ["ptcp;v", "V;FUT"]
+    forms = ["flupte", "flubde", "splang", "geflupen", "wil flup"]
+    assert model.inflect(*asked)["form"].tolist() == forms
+    ranked = model.inflect(["spling"], "V;PST", top=2)
+    assert ranked[["form", "rank"]].to_numpy().tolist() == [["splang", 1], ["splingde", 2]]
+
+
+@KINDS
+@pytest.mark.parametrize(
+    "inflect",
+    [lambda s: s[0] + "um" + s[1:], lambda s: s[:2] + s, lambda s: "ma" + s + "n"],
+    ids=["infix", "reduplication", "circumfix"],
+)
+def test_a_pattern_reaches_a_new_word(kind, inflect):
+    assert trained(kind, inflect).inflect(["mogi"], "x")["form"].item() == inflect("mogi")
+
+
+@settings(max_examples=15)
+@given(prefix=st.text("xyz", max_size=3), suffix=st.text("qvw", min_size=1, max_size=3))
+def test_rules_learn_any_affixes_without_exceptions(prefix, suffix):
+    model = trained("rules", lambda stem: prefix + stem + suffix)
+    assert model.inflect(["mogi"], "x")["form"].item() == f"{prefix}mogi{suffix}"
+
+
+def test_a_rules_confidence_is_mikheevs_lower_limit():
+    share = 6.5 / 9
+    expected = share - t.ppf(0.75, 7) * (share * (1 - share) / 8) ** 0.5
+    assert lower_limit(6, 8, 0.75) == pytest.approx(expected)
+
+
+@KINDS
+def test_the_model_repeats_resumes_saves_and_loads(kind, paradigms, tmp_path):
+    wuglab.check_model(kind, paradigms)
+    model = wuglab.train(kind, paradigms)
+    model.save(tmp_path / "model.safetensors")
+    again = wuglab.load(tmp_path / "model.safetensors")
+    assert again.inflect(["zing"], "V;PST", 3).equals(model.inflect(["zing"], "V;PST", 3))
+
+
+def test_the_command_answers_what_it_can_and_names_the_rest(lab, command, paradigms):
+    wuglab.train("rules", paradigms).save("rules.safetensors")
+    Path("asked.csv").write_text("lemma,cell\nflup,V;PST\nflub,V;PAST\nzing,V;PST\n")
+    output = command("inflect", "rules.safetensors", "--file", "asked.csv")
+    table = pd.read_csv(io.StringIO(output.out))
+    assert list(table) == ["word", "cell", "form", "score", "rank", "problem"]
+    assert table["form"].fillna("").tolist() == ["flupte", "", "zang"]
+    assert "The nearest known: 'V;PST'" in table["problem"][1]
+    assert command("inflect", "rules.safetensors", "flup", "--cell", "N;PL").status == 2
+
+
+def test_show_prints_rules_with_hits_scope_and_exceptions(lab, command, paradigms):
+    wuglab.train("rules", paradigms).save("rules.safetensors")
+    wuglab.train("analogy", paradigms).save("analogy.safetensors")
+    rules = command("show", "rules.safetensors").out
+    assert all(text in rules for text in ("∅ → te / ", "i → a / ", "hits", "scope", "exceptions"))
+    assert "ing → " in command("show", "analogy.safetensors", "zing").out

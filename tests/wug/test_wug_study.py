@@ -1,0 +1,131 @@
+"""Held-out questions, forced choice, ratings and the report."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wuglab
+
+MODELS = {"rules": {}, "analogy": {}, "ngram": {}}
+
+
+@pytest.mark.parametrize("holdout_by", ["lemma", "form"])
+def test_other_held_out_answers_change_neither_training_nor_candidates(run, paradigms, holdout_by):
+    def outcome(table):
+        answers = run(table, MODELS, holdout_by=holdout_by).table("answers")
+        saved = [wuglab.load(trial).save() for trial in answers["trial"].unique()]
+        return answers, [(s.details, {k: v.tobytes() for k, v in s.arrays.items()}) for s in saved]
+
+    before, models = outcome(paradigms)
+    asked = paradigms.set_index(["lemma", "cell"]).index.isin(
+        before[["lemma", "cell"]].to_records(False).tolist()
+    )
+    after, others = outcome(
+        paradigms.assign(form=paradigms["form"].mask(asked, paradigms["form"] + "ɣ"))
+    )
+    assert others == models
+    same = ["lemma", "cell", "answer", "score", "candidates"]
+    pd.testing.assert_frame_equal(after[same], before[same])
+    assert before["correct"].mean() > 0.6
+    assert not after["correct"].any()
+
+
+def test_the_metrics_follow_from_the_answers(run, paradigms):
+    results = run(paradigms, MODELS)
+    trials, answers = results.table("trials").set_index("model"), results.table("answers")
+    for model, rows in answers.groupby("model"):
+        assert (rows["correct"] == (rows["answer"] == rows["expected"])).all()
+        assert trials.loc[model, "accuracy"] == pytest.approx(rows["correct"].mean())
+    chosen = answers[answers["model"] == "ngram"]
+    lists = chosen["candidates"].str.split(" / ")
+    listed = np.array(
+        [right in some for right, some in zip(chosen["expected"], lists, strict=True)]
+    )
+    assert trials.loc["ngram", "in_list"] == pytest.approx(listed.mean())
+    assert trials.loc["ngram", "chance"] == pytest.approx((listed / lists.str.len()).mean())
+
+
+def test_variants_errors_and_answers_that_are_no_news(run, paradigms):
+    tests = pd.DataFrame(
+        [
+            ("flup", "flop"),
+            ("zing", "zingde"),
+            ("zing", "zang"),
+            ("sing", "sang"),
+            ("flub", "flub"),
+        ],
+        columns=["lemma", "form"],
+    )
+    results = run(paradigms, {"rules": {}}, tests=tests.assign(cell="V;PST"))
+    answers = results.table("answers").set_index("lemma")
+    assert answers["correct"].to_dict() == {
+        "flub": False,
+        "flup": False,
+        "sing": True,
+        "zing": True,
+    }
+    assert answers.loc["flup", "error"] == "over-regularisation"
+    assert answers.loc[["flub", "sing", "zing"], "expected_is"].tolist() == [
+        "base",
+        "trained",
+        "novel",
+    ]
+    assert results.table("trials")[["accuracy", "accuracy_novel"]].iloc[0].tolist() == [0.5, 0.5]
+
+
+def test_a_cell_can_be_the_base(run, paradigms):
+    answers = run(paradigms, {"rules": {}}, base="V;PRS").table("answers")
+    assert (answers["base"] == answers["lemma"] + "s").all()
+    assert "V;PRS" not in set(answers["cell"])
+
+
+def test_ratings_are_correlated_for_regular_and_irregular_forms_apart(run, paradigms):
+    stems = ["zing", "pling", "dring", "flig", "trin", "smib", "krik"]
+    forms = [form for stem in stems for form in (stem + "de", stem.replace("i", "a"))]
+    ratings = pd.DataFrame({"lemma": np.repeat(stems, 2), "cell": "V;PST", "form": forms})
+    ratings["rating"] = [4, 6, 3, 7, 4, 5, 6, 3, 7, 2, 6, 1, 5, 2]
+    results = run(paradigms, {"rules": {}}, ratings=ratings.assign(regular=[True, False] * 7))
+    [trial], rated = results.table("trials").itertuples(), results.table("ratings")
+    irregular = rated[~rated["regular"]]
+    assert trial.ratings_pearson == pytest.approx(rated["score"].corr(rated["rating"]))
+    assert trial.ratings_pearson_irregular == pytest.approx(
+        irregular["score"].corr(irregular["rating"])
+    )
+
+
+def test_a_cell_that_hides_a_contrast_predicts_less(run):
+    stems = [onset + rhyme for onset in "bdgklmnprs" for rhyme in ("at", "ul", "em")]
+    rows = [
+        (s, s + "ao"[n % 7 % 2], s + "io"[n % 7 % 2] + "s", s + "e") for n, s in enumerate(stems)
+    ]
+    table = pd.DataFrame(rows, columns=["lemma", "sg", "pl", "voc"]).melt(
+        "lemma", None, "cell", "form"
+    )
+    cells = run(table, {"rules": {}}).table("cells").set_index(["given", "cell"])
+    assert cells.loc[("sg", "pl"), ["accuracy", "bits"]].tolist() == pytest.approx([1, 0])
+    assert cells.loc[("voc", "pl"), "accuracy"] < 0.8 < cells.loc[("voc", "pl"), "bits"]
+
+
+@pytest.mark.slow
+def test_every_kind_answers_and_the_report_has_every_part(run, paradigms):
+    others = {
+        "tsom": {"side": 12, "epochs": 3},
+        "cnet": {"epochs": 2},
+        "maxent": {"max_constraints": 9},
+    }
+    results = run(paradigms, MODELS | others, seeds=[1, 2])
+    assert results.table("trials")["accuracy"].notna().all()
+    page = results.report().read_text(encoding="utf-8")
+    for words in ("over-regularisation", "principal part", "training paradigms", "chance"):
+        assert words in page
+    assert not re.search(r"\bnan\b", re.sub('src="[^"]*"', "", page))
+
+
+@pytest.mark.slow
+def test_albright_and_hayess_ratings(run, external, monkeypatch):
+    monkeypatch.setenv("WUGLAB_CACHE", str(external))
+    [trial] = run("albright-hayes", {"rules": {}}).table("trials").itertuples()
+    assert trial.ratings_pearson_regular >= 0.68
+    assert trial.ratings_pearson_irregular >= 0.48
