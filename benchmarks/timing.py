@@ -14,6 +14,7 @@ class Cost(NamedTuple):
     seconds: float
     driver_mb: float
     actor_mb: float
+    family_mb: float  # of all its processes together
 
 
 def wuglab(folder: str, *words: str) -> Cost:
@@ -21,7 +22,7 @@ def wuglab(folder: str, *words: str) -> Cost:
     command = [Path(sys.executable).with_name("wuglab"), *words]
     with (Path(folder) / "log").open("w+") as log:
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
-        driver = actor = 0
+        driver = actor = family = 0
         while True:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(1)
@@ -29,9 +30,11 @@ def wuglab(folder: str, *words: str) -> Cost:
             with suppress(psutil.Error):
                 watched = psutil.Process(process.pid)
                 driver = max(driver, watched.memory_info().rss)
+                everyone = [watched, *watched.children(True)]
+                family = max(family, sum(each.memory_info().rss for each in everyone))
                 actors = [p for p in watched.children(True) if "Wuglab" in "".join(p.cmdline())]
                 actor = max([actor, *(each.memory_info().rss for each in actors)])
         if process.returncode:
             log.seek(0)
             raise RuntimeError(log.read())
-    return Cost(perf_counter() - started, driver / 1e6, actor / 1e6)
+    return Cost(perf_counter() - started, driver / 1e6, actor / 1e6, family / 1e6)

@@ -34,11 +34,12 @@ class CnetSettings(Settings):
     presets: ClassVar = {
         "roots": {
             "training": "likelihood",
-            "hidden": 64,
-            "epochs": 20,
-            "learning_rate": 0.004931,
-            "prior_variance": 2.261,
-            "sparsity": 9.431,
+            "hidden": 192,
+            "epochs": 10,
+            "last_rate": 0.02,
+            "learning_rate": 0.04649,
+            "prior_variance": 0.7461,
+            "sparsity": 5.5,
         },
         "words": {
             "training": "likelihood",

@@ -49,4 +49,6 @@ def test_a_grammar_by_gain_compiles_to_a_net_with_the_same_scores(toy, train):
         train(toy.harmonic(), selection="gain", tiers=False),
         list(product("ait", repeat=3)),
     )
-    assert compile_to_cnet(model, 4, 30.0).scores(forms) == pytest.approx(model.scores(forms), abs=1e-4)
+    assert compile_to_cnet(model, 4, 30.0).scores(forms) == pytest.approx(
+        model.scores(forms), abs=1e-4
+    )

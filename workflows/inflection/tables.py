@@ -66,9 +66,9 @@ def effects(record: StudyRecord) -> Iterator[pd.DataFrame]:
 
 def languages(record: StudyRecord) -> Iterator[pd.DataFrame]:
     from wuglab.workflows.inflection.analysis.effects import effect_table
-    from wuglab.workflows.inflection.analysis.languages import language_table
+    from wuglab.workflows.inflection.analysis.languages import start_language_table
 
-    yield language_table(record, effect_table(record, pairs=False))
+    yield start_language_table(record)(effect_table(record, pairs=False))
 
 
 TABLES: dict[str, TableSource] = {

@@ -5,13 +5,14 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 
 from wuglab import __version__
 from wuglab.errors import MissingPluginError
 from wuglab.models.kinds import restored_model
+from wuglab.models.tsom.model import Tsom
 from wuglab.storage import outcomes, studies
 from wuglab.storage.records import CandidateResult, Trial
 from wuglab.storage.run_content import DatasetCard, RunContent
@@ -21,6 +22,7 @@ from wuglab.workflows.planning.search import search_title
 from wuglab.workflows.planning.search_spec import MOST_CANDIDATES
 from wuglab.workflows.reporting.explorer.links import explorer_path
 from wuglab.workflows.reporting.pictures import view
+from wuglab.workflows.reporting.pictures.tsom import bitmap
 from wuglab.workflows.reporting.publish import current_report
 from wuglab.workflows.reporting.style import figure_style, save_figure
 from wuglab.workflows.results.record import StudyRecord, setting_column
@@ -153,14 +155,21 @@ def _write_model(record: StudyRecord, trial: Trial, folder: Path) -> None:
         loader_module="wuglab.pyfunc",
         data_path=str(data),
         signature=ModelSignature(Schema([ColSpec("string", name) for name in inputs])),
-        pip_requirements=[f"{name}=={version(name)}" for name in REQUIREMENTS],
+        pip_requirements=_requirements(),
         metadata={"trial": trial.trial, "needs": f"wuglab {__version__} or later"},
     )
     shutil.rmtree(data)
-    if model:
+    if type(model) is Tsom:
+        bitmap(model).save(folder / "tsom.png", compress_level=1)
+    elif model:
         with figure_style(model.symbols):
             if figure := view.picture(model):
                 save_figure(figure, folder / f"{trial.kind}.png")
+
+
+@cache
+def _requirements() -> list[str]:
+    return [f"{name}=={version(name)}" for name in REQUIREMENTS]
 
 
 def _summary_run(record: StudyRecord, page: Path | None) -> RunContent:

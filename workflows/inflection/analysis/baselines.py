@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,17 +25,18 @@ class Predictor:
 
     def __init__(self, forms: Iterable[Form], memory: int | None) -> None:
         self._memory = memory
-        counts: defaultdict[Form, Counter[str]] = defaultdict(Counter)
-        for form in forms:
-            for prefix, symbol in _steps(form):
-                for context in self._contexts(prefix):
-                    counts[context][symbol] += 1
-        self._guess = {key: max(sorted(n), key=n.__getitem__) for key, n in counts.items()}
+        steps = Counter(step for form in forms for step in _steps(form))
+        counts: defaultdict[tuple[Form, str], int] = defaultdict(int)
+        for (prefix, symbol), count in steps.items():
+            for context in self._contexts(prefix):
+                counts[context, symbol] += count
+        # The last entry of a context stays: its commonest symbol, and of equals the first in order.
+        self._guess = dict(sorted(sorted(counts, reverse=True), key=counts.__getitem__))
 
     def hits(self, forms: Iterable[Form]) -> NDArray[np.bool_]:
         """For each symbol and end of word in turn, whether it was guessed."""
-        steps = (step for form in forms for step in _steps(form))
-        return np.fromiter((self._predict(prefix) == symbol for prefix, symbol in steps), bool)
+        steps, predict = (step for form in forms for step in _steps(form)), cache(self._predict)
+        return np.fromiter((predict(prefix) == symbol for prefix, symbol in steps), bool)
 
     def _predict(self, prefix: Form) -> str | None:
         return next((self._guess[c] for c in self._contexts(prefix) if c in self._guess), None)

@@ -1,5 +1,6 @@
 """The table `languages`: a row for each dataset, at each setting if the study has several."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,10 @@ import pandas as pd
 from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.language import Language
 from wuglab.corpora.lexicon.parts_of_speech import parts_of_speech
+from wuglab.storage.records import Trial
 from wuglab.workflows.inflection.analysis.claims import CLAIMS
 from wuglab.workflows.inflection.analysis.conditions import conditions_of
-from wuglab.workflows.inflection.analysis.wug_accuracy import wug_accuracy
+from wuglab.workflows.inflection.analysis.wug_accuracy import start_wug_accuracies
 from wuglab.workflows.inflection.lexicon import entropies_of, sizes_of
 from wuglab.workflows.results.record import StudyRecord
 
@@ -25,16 +27,30 @@ _EFFECTS = {
 _LABELS = ["dataset", "variant"]
 
 
-def language_table(record: StudyRecord, effects: pd.DataFrame) -> pd.DataFrame:
-    """Sizes and entropies are means over the samples that the seeds drew."""
-    about: dict[str, dict[str, Any]] = {}
-    rows = []
-    for condition in conditions_of(record):
-        if condition.dataset not in about:
-            trials = {trial.dataset_key: trial for trial in condition.trials}.values()
-            about[condition.dataset] = _of_data([record.dataset(trial) for trial in trials])
-        labels = {"dataset": condition.dataset, "variant": condition.variant}
-        rows.append(labels | about[condition.dataset] | {"seeds": len(condition.trials)})
+def start_language_table(record: StudyRecord) -> Callable[[pd.DataFrame], pd.DataFrame]:
+    """Begin the slow part, and return the function that completes the table from `effects`."""
+    drawn: dict[str, dict[int, Trial]] = {}
+    for trial in record.finished:
+        drawn.setdefault(trial.dataset, {})[trial.dataset_key] = trial
+    samples = {label: list(map(record.dataset, own.values())) for label, own in drawn.items()}
+    accuracies = start_wug_accuracies(samples.values())
+
+    def complete(effects: pd.DataFrame) -> pd.DataFrame:
+        about = {label: _of_data(own) for label, own in samples.items()}
+        for row, accuracy in zip(about.values(), accuracies(), strict=True):
+            row["wug_accuracy"] = accuracy
+        return _table(record, about, effects)
+
+    return complete
+
+
+def _table(
+    record: StudyRecord, about: dict[str, dict[str, Any]], effects: pd.DataFrame
+) -> pd.DataFrame:
+    rows = [
+        {"dataset": c.dataset, "variant": c.variant, **about[c.dataset], "seeds": len(c.trials)}
+        for c in conditions_of(record)
+    ]
     text = dict.fromkeys(["name", "family", "area", "pos"], "str")
     numbers = dict.fromkeys(["latitude", "longitude", "paradigm_size"], float)
     table = pd.DataFrame(rows).astype(text | numbers)
@@ -53,6 +69,7 @@ def language_table(record: StudyRecord, effects: pd.DataFrame) -> pd.DataFrame:
 
 
 def _of_data(samples: list[Dataset]) -> dict[str, Any]:
+    """Describe a dataset. Sizes and entropies are means over the samples that the seeds drew."""
     first = samples[0]
     has_paradigms = len(first.entries.dropna(subset=["lemma", "cell"])) > 0
     figures = [sizes_of(each) | (entropies_of(each) if has_paradigms else {}) for each in samples]
@@ -63,5 +80,4 @@ def _of_data(samples: list[Dataset]) -> dict[str, Any]:
         "samples": len(samples),
         "conditional_entropy_by_lemma": np.nan,
         **pd.DataFrame(figures).mean().to_dict(),
-        "wug_accuracy": wug_accuracy(samples),
     }

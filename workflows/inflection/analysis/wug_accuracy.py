@@ -1,10 +1,11 @@
 """How well `analogy` inflects a dataset's paradigms when it has not seen them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
 import numpy as np
+from joblib import Parallel, delayed
 
 from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.paradigms.pairs import pairs_of, paradigm_rows
@@ -15,7 +16,20 @@ from wuglab.models.analogy.settings import AnalogySettings
 
 FOLDS = 3
 MOST_PAIRS = 1000  # in whole paradigms
-_SETTINGS = AnalogySettings(epochs=3)
+_SETTINGS = AnalogySettings(neighbours=10, epochs=1, pairs_per_epoch=200)  # quick, and near enough
+_MOST_IN_THIS_PROCESS = 12
+
+
+def start_wug_accuracies(samples: Iterable[Sequence[Dataset]]) -> Callable[[], list[float]]:
+    """Begin on each dataset's samples, and return the function that waits for the figures.
+
+    Many datasets go to other processes, so that the caller can work meanwhile.
+    """
+    tasks = [delayed(wug_accuracy)(some[:FOLDS]) for some in samples]
+    figures = Parallel(
+        2 if len(tasks) > _MOST_IN_THIS_PROCESS else 1, return_as="generator", pre_dispatch="all"
+    )(tasks)
+    return lambda: list(figures)
 
 
 def wug_accuracy(samples: Sequence[Dataset]) -> float:

@@ -11,7 +11,7 @@ from wuglab.workflows.inflection.analysis.claims import Claim
 from wuglab.workflows.inflection.analysis.conditions import Condition, conditions_of
 from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.analysis.effects import ALL, LANGUAGES, NEW_LANGUAGE, effect_table
-from wuglab.workflows.inflection.analysis.languages import language_table
+from wuglab.workflows.inflection.analysis.languages import start_language_table
 from wuglab.workflows.inflection.report.effect_text import written
 from wuglab.workflows.reporting.document import Table
 from wuglab.workflows.results.record import StudyRecord
@@ -28,8 +28,11 @@ class Findings:
     def __init__(self, record: StudyRecord) -> None:
         self.record = record
         self.conditions = conditions_of(record)
-        paired = len({condition.dataset for condition in self.conditions}) <= MOST_DATASETS_PAIRED
-        self.effects = effect_table(record, pairs=paired)
+        count = len({condition.dataset for condition in self.conditions})
+        self.has_many_datasets = count > MOST_DATASETS_DRAWN
+        complete = start_language_table(record) if self.has_many_datasets else None
+        self.effects = effect_table(record, pairs=count <= MOST_DATASETS_PAIRED)
+        self.languages = complete(self.effects) if complete else pd.DataFrame()
         self.terms = set(self.effects["term"].unique())
         self.variants = list(dict.fromkeys(condition.variant for condition in self.conditions))
         self.datasets: dict[str, Dataset] = {}
@@ -40,14 +43,6 @@ class Findings:
     @property
     def swept(self) -> bool:
         return len(self.variants) > 1
-
-    @property
-    def has_many_datasets(self) -> bool:
-        return len(self.datasets) > MOST_DATASETS_DRAWN
-
-    @cached_property
-    def languages(self) -> pd.DataFrame:
-        return language_table(self.record, self.effects)
 
     @cached_property
     def redrawn(self) -> set[str]:

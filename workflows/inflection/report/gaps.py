@@ -63,7 +63,7 @@ def _without_regularity(dataset: Dataset) -> str | None:
             f"there is no lemma column, so there are {lost}. Intervals take each form as a unit, "
             "and are too narrow if the forms are related."
         )
-    if judged.empty:
+    if len(judged) < len(forms) / 2 and judged["regular"].nunique() < 2:
         return (
             "the forms do not show which paradigms are regular, so effects of regularity are left "
             "out. Add paradigms, or give their labels with lemma_labels."
@@ -72,8 +72,7 @@ def _without_regularity(dataset: Dataset) -> str | None:
         count = len(set(paradigm_keys(judged[judged["regular"] == regular])))
         if count < LEAST_PARADIGMS:
             return (
-                f"{f'only {count}' if count else 'no'} {name} paradigm{'s' * (count > 1)}, and a "
-                f"contrast needs {LEAST_PARADIGMS} of each kind, so effects of regularity are left "
+                f"fewer than the {LEAST_PARADIGMS} {name} paradigms that a contrast needs, so effects of regularity are left "
                 "out. If the labels are wrong, correct them with lemma_labels. In a sample, "
                 'stratify = "regularity" draws equal numbers.'
             )

@@ -42,7 +42,8 @@ def maps(findings: Findings) -> Section:
             _STRUCTURE,
         ),
     ]
-    for number, condition in enumerate(findings.drawn_conditions(findings.variants[0])[:MOST_MAPS]):
+    most = 1 if findings.has_many_datasets else MOST_MAPS
+    for number, condition in enumerate(findings.drawn_conditions(findings.variants[0])[:most]):
         blocks.append(_figure(findings, condition, folded=number > 0))
     return Section("The maps", blocks)
 

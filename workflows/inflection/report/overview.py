@@ -5,7 +5,11 @@ import pandas as pd
 from wuglab.workflows.inflection.analysis.contrasts import Key
 from wuglab.workflows.inflection.analysis.effects import ALL
 from wuglab.workflows.inflection.lexicon import sizes_of
-from wuglab.workflows.inflection.report.findings import MOST_ROWS_OPEN, Findings
+from wuglab.workflows.inflection.report.findings import (
+    MOST_DATASETS_DRAWN,
+    MOST_ROWS_OPEN,
+    Findings,
+)
 from wuglab.workflows.inflection.report.forest import MOST_ROWS_DRAWN, forest
 from wuglab.workflows.reporting.document import Block, Figure, Section, Table, Text
 from wuglab.workflows.reporting.wording import listed
@@ -37,6 +41,10 @@ def overview(findings: Findings) -> Section:
         )
         blocks.append(
             Text(f"The study has {len(findings.variants)} settings, which are never pooled.{some}")
+        )
+    if findings.has_many_datasets:
+        blocks.append(
+            Text(f"From here on, figures of detail show the first {MOST_DATASETS_DRAWN} datasets.")
         )
     return Section("Learning and processing", blocks)
 

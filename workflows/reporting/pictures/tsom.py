@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from matplotlib import colormaps, font_manager
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PathCollection
 from matplotlib.colors import hsv_to_rgb
 from matplotlib.figure import Figure
@@ -19,6 +20,7 @@ from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, AffineDeltaTransform
+from PIL import Image
 
 from wuglab.forms import Form
 from wuglab.models.tsom.inputs import END, START, Words
@@ -28,6 +30,7 @@ from wuglab.workflows.reporting.wording import as_word
 MOST_PATHS = 10
 MOST_EXPECTED = 5
 
+_PIXELS = 22  # of a node's side, in a bitmap
 _WIDTH = 48  # characters of a printed list of words
 _FONT = "DejaVu Sans"  # comes with Matplotlib, and has Greek, Cyrillic, Hebrew, Arabic and IPA
 _MARKERS = ("▶", "■")
@@ -54,10 +57,7 @@ def draw_map(axes: Axes, model: Tsom, forms: Sequence[Form] = ()) -> None:
     """Draw each node's label on that label's colour, and the paths of the first few forms."""
     side, names = model.side, input_names(model)
     paths = forms[:MOST_PATHS]
-    hues = np.arange(len(names)) * _GOLDEN % 1
-    tints = np.resize([0.16, 0.28, 0.4], len(names)) * (0.5 if paths else 1)
-    colours = hsv_to_rgb(np.column_stack([hues, tints, np.ones(len(names))]))
-    colours[[START, END]] = [[1], [0.88]]
+    colours = _colours(len(names), paleness=0.5 if paths else 1)
     axes.imshow(colours[model.labels.reshape(side, side)], interpolation="none")
     for label in np.unique(model.labels):
         letters = PathCollection(
@@ -74,6 +74,22 @@ def draw_map(axes: Axes, model: Tsom, forms: Sequence[Form] = ()) -> None:
     axes.tick_params(labelsize=7, length=2)
     if paths:
         _draw_paths(axes, model, paths)
+
+
+def bitmap(model: Tsom) -> Image.Image:
+    """Draw the labelled map alone, in a twentieth of the time that a figure takes."""
+    names, side = input_names(model), model.side
+    shades = np.linspace(1, 0.1, 256 // len(names) or 2)
+    palette = _colours(len(names))[:, None] * shades[:, None] * 255
+    ink = np.array([_ink(name) for name in names]) * (len(shades) - 1)
+    tiles = (ink.round() + len(shades) * np.arange(len(names))[:, None, None]).astype(np.uint16)
+    pixels = tiles[model.labels.reshape(side, side)].swapaxes(1, 2).reshape(side * _PIXELS, -1)
+    colours = palette.reshape(-1, 3).astype(np.uint8)
+    if len(colours) > 256:
+        return Image.fromarray(colours[pixels])
+    image = Image.fromarray(pixels.astype(np.uint8))
+    image.putpalette(colours.tobytes())
+    return image
 
 
 def tables(model: Tsom, forms: Sequence[Form] = ()) -> dict[str, pd.DataFrame | str]:
@@ -184,6 +200,23 @@ def _carrier(character: str) -> str:
     if not category(character).startswith("M"):
         return ""
     return "\u0640" if "\u0600" <= character <= "\u06ff" else "◌"
+
+
+def _colours(labels: int, paleness: float = 1) -> np.ndarray:
+    hues, tints = np.arange(labels) * _GOLDEN % 1, np.resize([0.16, 0.28, 0.4], labels) * paleness
+    colours = hsv_to_rgb(np.column_stack([hues, tints, np.ones(labels)]))
+    colours[[START, END]] = [[1], [0.88]]
+    return colours
+
+
+@cache
+def _ink(name: str) -> np.ndarray:
+    """Return how much a label covers each pixel of its node."""
+    canvas = RendererAgg(_PIXELS, _PIXELS, 72)
+    pen, place = canvas.new_gc(), Affine2D().translate(0.5, -0.5).scale(_PIXELS, -_PIXELS)
+    pen.set_linewidth(0)
+    canvas.draw_path(pen, _outline(name), place, (0, 0, 0, 1))
+    return np.asarray(canvas.buffer_rgba())[..., 3] / 255
 
 
 def _places(nodes: np.ndarray, side: int) -> np.ndarray:

@@ -13,12 +13,12 @@ _TOLERANCE = 0.15  # by which a dataset's number of forms may differ from the me
 _COLUMNS = {
     "name": "Language",
     "family": "Family",
-    "paradigm_size": "Paradigm size",
+    "paradigm_size": "Cells",
     "lemmas": "Lemmas",
     "forms": "Forms",
     "length": "Length",
     "alphabet": "Alphabet",
-    "conditional_entropy_by_lemma": "Conditional entropy",
+    "conditional_entropy_by_lemma": "Entropy",
     "wug_accuracy": "Wug accuracy",
     "first_epoch": "First recall",
     "prediction_accuracy": "Predicted",
@@ -54,15 +54,17 @@ def survey(findings: Findings) -> Section | None:
 
 
 def _table(whole: pd.DataFrame, table: pd.DataFrame) -> Table:
+    table = table.sort_values(["family", "name"])
     shown = table[list(_COLUMNS)].copy()
     for name in ("paradigm_size", "lemmas", "forms", "alphabet"):
         shown[name] = shown[name].round().astype("Int64")
     for name in ("length", "first_epoch"):
         shown[name] = shown[name].map("{:.1f}".format, na_action="ignore")
     caption = (
-        "Click a heading to sort, and a language for its page. Paradigm size is the median number "
-        "of cells of a lexeme in the whole file; the rest describes the samples. Conditional "
-        "entropy is in bits. Wug accuracy is the share of unseen lemmas' cells that the analogical "
+        "Click a heading to sort, and a language for its page. Cells is the paradigm size: the "
+        "median number that a lexeme fills in the whole file. The rest describes the samples. "
+        "Entropy is the conditional one, in bits; in a sample it is low if each lemma is unique."
+        " Wug accuracy is the share of unseen lemmas' cells that the analogical "
         "model fills rightly, from two thirds of a sample. First recall is an epoch. Predicted and "
         "Trie are the shares of symbols that the map and a prefix trie predict."
     )
@@ -91,6 +93,9 @@ def _unmatched(findings: Findings, table: pd.DataFrame) -> list[str]:
         ),
         f"Most have about {forms:.0f} distinct forms, but not": named(
             (table["forms"] / forms - 1).abs() > _TOLERANCE, "forms"
+        ),
+        "These files hold only scraps of paradigms, with so many cells a lexeme:": named(
+            table["paradigm_size"] < table["cells"] / 2, "paradigm_size"
         ),
         f"These have fewer than {cells:.0f} cells:": named(table["cells"] < cells, "cells"),
         "These maps recall too few of their words to say much:": named(
