@@ -25,10 +25,10 @@ def test_help_imports_no_heavy_library(lab):
 
 def test_the_shell_can_complete_commands(lab):
     completing = {"_WUGLAB_COMPLETE": "complete_bash", "COMP_WORDS": "wuglab ex", "COMP_CWORD": 1}
-    assert lab.run(**completing).out.split() == ["export"]
+    assert lab.run(**completing).out.split() == ["export", "explore"]
 
 
-@pytest.mark.parametrize("workflow", ["inflection", "phonotactics"])
+@pytest.mark.parametrize("workflow", ["inflection", "phonotactics", "wug"])
 def test_init_prints_a_valid_study_and_valid_settings(lab, command, workflow):
     text = command("init", workflow).out
     Path("mine.toml").write_text(text)
@@ -90,13 +90,14 @@ def test_a_refused_export_keeps_the_earlier_file(lab, command, monkeypatch):
 def test_users_text_stays_text(lab, command, study, name):
     forms = ["<script>", "=1+1", "-a", "../x", "NA", "$\\x$", "[/b]", "{=A1}"]
     Path("<img $^$>.csv").write_text(
-        "form,lemma\n" + "".join(f"{form},<b>{form[0]}\n" for form in forms)
+        "form,lemma\n" + "".join(f"{form},<u>{form[0]}\n" for form in forms)
     )
     sets = [f'--set=name="{name}"', "--set=datasets=['<img $^$>.csv']"]
     assert command("run", f"{study}.toml", *sets, "--serial", "--no-mirror").status == 0
     [page] = lab.folder.rglob("index.html")
     assert page.parents[1] == lab.workspace / "reports"
-    assert not re.search(r"<script|<b>|<img \$", page.read_text())
+    for each in page.parent.rglob("*.html"):
+        assert not re.search(r"<script>(?!\n)|<u>|<img \$", each.read_text())
     assert set(read_csv(command("export", "--", name, "words").out)["form"]) == set(forms)
     command("export", "-o", "w.xlsx", "--", name, "words")
     cells = [cell for row in openpyxl.load_workbook("w.xlsx").active for cell in row]

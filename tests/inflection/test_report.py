@@ -81,7 +81,7 @@ def test_no_lemma_column(run_study, verbs):
 
 def test_no_irregular_verb(run_study, verbs):
     report = Report(run_study("regular", {"one": verbs.assign(regular=True)}))
-    assert "no irregular paradigm" in report.cautions
+    assert "fewer than the 3 irregular paradigms" in report.cautions
     assert all("not tested" in verdict for verdict in report.verdicts)
 
 

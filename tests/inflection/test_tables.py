@@ -1,6 +1,5 @@
 import re
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,10 +7,11 @@ import pytest
 from statsmodels.formula.api import ols
 from statsmodels.stats.multitest import multipletests
 
+from lab import ROOT
 from wuglab.workflows.inflection import tables
 from wuglab.workflows.inflection.analysis.trial_results import TrialResults
 
-DOC = Path(__file__).parents[2] / "docs" / "inflection.md"
+DOCS = [ROOT / f"docs/{name}.md" for name in ("inflection", "annotation", "atlas")]
 
 
 @cache
@@ -181,6 +181,11 @@ def test_the_study_says_what_was_held_out(run_study, verbs):
 
 @pytest.mark.parametrize("name", list(tables.TABLES))
 def test_every_column_is_documented(unseen, name):
-    documented = set(re.findall(r"`(\w+)`", DOC.read_text(encoding="utf-8")))
-    columns = {column for column in unseen.table(name) if not column.startswith("node_")}
+    documented = set(
+        re.findall(r"`(\w+)`", "".join(page.read_text(encoding="utf-8") for page in DOCS))
+    )
+    columns = {
+        column for column in unseen.table(name) if not column.startswith(("node_", "claim_"))
+    }
+    columns = {re.sub("_(low|high)$", "", column) for column in columns}
     assert columns <= documented

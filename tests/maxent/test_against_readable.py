@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from wuglab.forms import Features
 from wuglab.models.coding import UNKNOWN, Coded
 from wuglab.models.maxent.classes import EDGE, SEGMENT, NaturalClass, natural_classes, visible
-from wuglab.models.maxent.fitting import WeightFit
+from wuglab.models.maxent.fitting import LearningData, WeightFit
 from wuglab.models.maxent.grammar import Constraint, tiers_by_name
 from wuglab.models.maxent.model import Maxent
 from wuglab.models.maxent.notation import write_grammar
@@ -30,11 +30,11 @@ ALONE = {
 
 
 def data_of(lexicon):
-    return Coded.of(lexicon.forms, lexicon.symbols), lexicon.counts, lexicon.features
+    return LearningData(Coded.of(lexicon.forms, lexicon.symbols), lexicon.counts, lexicon.features)
 
 
 def fit_of(lexicon, grammar):
-    fit = WeightFit(*data_of(lexicon), lexicon.tiers, 1.0)
+    fit = WeightFit(data_of(lexicon), lexicon.tiers, 1.0)
     for constraint in grammar:
         fit.add(constraint)
     fit.weights = np.array(list(grammar.values()))
@@ -100,7 +100,7 @@ def test_selection(toy, seed, threshold):
     lexicon = replace(toy.lexicon(counts, tiers), symbols=features.segments, features=features)
     readable, fit = Readable(counts, features, tiers), fit_of(lexicon, {})
     searches = {
-        name: TierSearch(*data_of(lexicon), tier, 3, True, short)
+        name: TierSearch(data_of(lexicon), tier, 3, True, short)
         for name, tier in tiers_by_name(tiers).items()
     }
     while True:

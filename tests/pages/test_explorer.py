@@ -8,7 +8,7 @@ from selenium.webdriver.support.select import Select
 import wuglab
 from lab import BARE, VERBS, until
 
-HOSTILE = "</script><img/src=x/onerror=alert(1)>"
+HOSTILE = "</script><img src=x onerror=alert(1)>"
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_a_words_steps_by_keyboard_are_those_of_its_trace(command, explore):
             step.expected
         )
         find("#forward").send_keys(Keys.ENTER)
-    assert "irregular" in find("#facts").text or "regular" not in find("#facts").text
+    assert find("#facts").text.startswith("sing · past")
 
 
 def test_overlays_colours_nodes_and_epochs(command, explore, browser):
@@ -77,9 +77,10 @@ def test_overlays_colours_nodes_and_epochs(command, explore, browser):
 def test_text_stays_text_in_any_script_and_on_a_narrow_screen(lab, command, explore, browser):
     rows = f"{HOSTILE},{HOSTILE},{HOSTILE},1\nكتب,past,كَتَبَ,1\n"
     (lab.folder / "verbs.csv").write_text(VERBS + rows, encoding="utf-8")
-    find = explore(last_trial(command, "maps"))
+    whole = "--set=data.verbs={variants='keep', periphrases='keep'}"
+    find = explore(last_trial(command, "maps", whole))
     find("#search").send_keys("onerror", Keys.ENTER)
-    assert find("#word").text == HOSTILE
+    assert find("#word").text.split() == HOSTILE.split()
     assert browser.find_elements("tag name", "img") == []
     find("#search").clear()
     find("#search").send_keys("كتب", Keys.ENTER)
@@ -99,7 +100,7 @@ def test_text_stays_text_in_any_script_and_on_a_narrow_screen(lab, command, expl
         ("phonotactics", "maxent={selection='gain', min_gain=0.5}", "", "Violated by"),
         ("phonotactics", "cnet={hidden=2, epochs=2}", "sang", "sang"),
         ("phonotactics", "ngram={}", "jumped", "jumped"),
-        ("phonotactics", "neighbours={}", "walked", "t a l k e d (1)"),
+        ("phonotactics", "neighbours={}", "walked", "talked (1)"),
         ("wug", "rules={}", "jumped", "jump → jumped"),
         ("wug", "analogy={}", "walked", "Supported by"),
     ],

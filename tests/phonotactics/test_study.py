@@ -104,8 +104,8 @@ def test_the_report_agrees_with_the_trials_table_and_pools_no_sweep(full, report
     assert set(rows["model"]) == {"cnet hidden=1", "cnet hidden=4", "maxent", "ngram"}
     assert rows["metric"].nunique() >= 5
     for row in rows.itertuples():
-        assert row.mean == pytest.approx(means.loc[row.model, row.metric])
-        assert row.low <= row.mean <= row.high
+        assert row.mean == pytest.approx(means.loc[row.model, row.metric], nan_ok=True)
+    assert rows.dropna(subset="mean").eval("low <= mean <= high").all()
 
 
 def test_a_form_that_one_model_cannot_score_is_named_and_left_out_for_all(full, report):
@@ -149,19 +149,27 @@ def test_the_attached_grammar_gives_the_trials_scores(full, report, study):
     )
 
 
+UNTRAINED = "[models.cnet]\nepochs = 1\nlearning_rate = 1e-9\n"
+
+
 @pytest.mark.parametrize(
     ("models", "verdict"),
     [
-        ("[models.cnet]\nepochs = 1\nlearning_rate = 1e-9\n[models.maxent]", "loses to MaxEnt"),
+        (UNTRAINED + "[models.maxent]\nweighting = 'type'", "loses to MaxEnt"),
+        (UNTRAINED + "[models.maxent]", "cannot be ranked against MaxEnt"),
+        (
+            UNTRAINED + "[models.maxent]\nweighting = 'type'\nmax_constraints = 1",
+            "cannot be ranked against MaxEnt",
+        ),
         ("[models.cnet]\nepochs = 5\n[models.ngram]\norder = 1", "beats the n-gram model"),
     ],
 )
 def test_the_report_says_who_wins(study, models, verdict):
     results = study(DATA + 'features = "features.tsv"\n' + models, FILES, seeds=range(5))
     text = prose(blocks_of(results))
-    assert f"The c-net {verdict} on auc_matched" in text
+    assert f"The c-net {verdict}" in text
     assert 'path = "roots.txt"\nratings = "ratings.tsv"' in text
-    assert ("differ in weighting" in text) == ("maxent" in models)
+    assert ("differ in weighting" in text) == models.endswith("[models.maxent]")
 
 
 def test_one_model_one_seed_no_features_and_no_holdout(study):

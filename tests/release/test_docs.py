@@ -36,6 +36,7 @@ def follow(lab, page):
     [
         ("tutorial-verbs.md", "regularTRUE"),
         ("tutorial-ucla.md", "Vowel"),
+        ("tutorial-wug.md", "zwinken,pst.sg,zwonk,"),
         ("maxent.md", "units"),
         ("python.md", "(1764, "),
         ("search.md", "candidate,model"),

@@ -27,7 +27,7 @@ def test_default_radii_scale_with_the_map(verbs):
 
 def test_resolved_settings_are_explicit_and_stay_as_they_are(verbs):
     settings = resolved(verbs)
-    assert {name[-6:] for name, value in settings if value is None} == {"_share"}
+    assert {name[-6:] for name, value in settings if value is None} == {"_share", "prefix"}
     assert settings.input_dimension == len(verbs.symbols) + 2
     assert resolved(verbs, **settings.model_dump()).model_dump_json() == settings.model_dump_json()
     assert resolved(verbs, spatial_radius=20).model_dump_json() == settings.model_dump_json()

@@ -83,6 +83,8 @@ def test_a_cell_can_be_the_base(run, paradigms):
 
 def test_ratings_are_correlated_for_regular_and_irregular_forms_apart(run, paradigms):
     stems = ["zing", "pling", "dring", "flig", "trin", "smib", "krik"]
+    weak = pd.DataFrame({"lemma": ["dig", "tin"], "cell": "V;PST", "form": ["digde", "tinde"]})
+    paradigms = pd.concat([paradigms, weak], ignore_index=True)
     forms = [form for stem in stems for form in (stem + "de", stem.replace("i", "a"))]
     ratings = pd.DataFrame({"lemma": np.repeat(stems, 2), "cell": "V;PST", "form": forms})
     ratings["rating"] = [4, 6, 3, 7, 4, 5, 6, 3, 7, 2, 6, 1, 5, 2]

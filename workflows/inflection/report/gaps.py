@@ -72,8 +72,8 @@ def _without_regularity(dataset: Dataset) -> str | None:
         count = len(set(paradigm_keys(judged[judged["regular"] == regular])))
         if count < LEAST_PARADIGMS:
             return (
-                f"fewer than the {LEAST_PARADIGMS} {name} paradigms that a contrast needs, so effects of regularity are left "
-                "out. If the labels are wrong, correct them with lemma_labels. In a sample, "
-                'stratify = "regularity" draws equal numbers.'
+                f"fewer than the {LEAST_PARADIGMS} {name} paradigms that a contrast needs, so "
+                "effects of regularity are left out. If the labels are wrong, correct them with "
+                'lemma_labels. In a sample, stratify = "regularity" draws equal numbers.'
             )
     return None

@@ -36,7 +36,8 @@ function showParts() {
   const query = folded(byId("search").value);
   const matches = matchingWords(query);
   const affects = (part) => part.words.some(([, some]) => some.some((word) => matches.has(word)));
-  const found = data.parts.filter((p) => folded(p.title + p.facts).includes(query) || affects(p));
+  const named = (part) => folded(part.title + part.facts).includes(query);
+  const found = data.parts.filter((p) => named(p) || affects(p)).sort((a, b) => named(b) - named(a));
   byId("parts").replaceChildren(...found.slice(0, room).map((p) => partElement(p, matches)));
   byId("count").textContent = `${found.length} of ${data.parts.length} ${data.what}`;
   byId("more").hidden = found.length <= room;

@@ -81,8 +81,12 @@ def _grams(model: Ngram, forms: list[Form], spelt: np.ndarray) -> Iterator[Part]
 
 def _neighbourhoods(model: Neighbours, forms: list[Form], spelt: np.ndarray) -> Iterator[Part]:
     for form, rows in neighbours.trace(model, forms[:MOST_QUERIES]).groupby("form", sort=False):
-        nearest = (f"{row.neighbour} ({row.distance})" for row in rows.itertuples())
-        yield Part(form, f"score {rows['score'].iloc[0]:.2f}", {"Nearest, with distance": nearest})
+        nearest = (f"{as_word(r.neighbour.split())} ({r.distance})" for r in rows.itertuples())
+        yield Part(
+            as_word(str(form).split()),
+            f"score {rows['score'].iloc[0]:.2f}",
+            {"Nearest, with distance": nearest},
+        )
 
 
 def _rules(model: Rules, forms: list[Form], spelt: np.ndarray) -> Iterator[Part]:

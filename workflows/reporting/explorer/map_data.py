@@ -21,7 +21,7 @@ def map_data(subject: Subject, words: pd.DataFrame) -> dict[str, Any]:
     return {
         "names": input_names(model),
         "words": _plain(listed).to_dict("records"),
-        "asked": [i for i, form in enumerate(words["symbols"]) if form in subject.asked][:2],
+        "asked": [words["symbols"].tolist().index(form) for form in subject.asked[:2]],
         "stages": [_stage(stage, words) for stage in subject.stages],
         "opening": subject.opening,
     }

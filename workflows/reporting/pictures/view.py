@@ -38,6 +38,6 @@ def trace(model: Model, forms: Sequence[Form]) -> pd.DataFrame:
 
 
 def _view(model: Model) -> ModuleType | None:
-    kinds = (vars(parent).get("kind") for parent in type(model).__mro__)
+    kinds = (vars(parent).get("kind") for parent in model.__class__.__mro__)
     names = (f"{__package__}.{kind}" for kind in kinds if kind in KINDS)
     return next((import_module(name) for name in names if find_spec(name)), None)

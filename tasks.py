@@ -1,0 +1,69 @@
+"""Runs a task in .venv, which it makes first if need be: python tasks.py TASK
+
+It needs only the standard library, so that one command works on every platform.
+"""
+
+import shlex
+import subprocess
+import sys
+import venv
+from argparse import ArgumentParser
+from os import environ
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / environ.get("VENV", ".venv")
+PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
+
+TASKS = {
+    "install": [],
+    "demo": [
+        "wuglab run phonotactics --set seeds=[1,2]",
+        "wuglab run inflection --set seeds=[1,2]",
+    ],
+    "test": ["pytest -n 2 -m 'not slow'"],
+    "test-slow": ["pytest -n 2 -m slow"],
+    "lint": [
+        "ruff check",
+        "ruff format --check",
+        *(f"mypy --platform {platform}" for platform in ("linux", "darwin", "win32")),
+        "lint-imports",
+    ],
+    "wheels": ["python scripts/check_wheels.py"],
+    "benchmark": ["python benchmarks/run.py"],
+}
+
+
+def run(command: str) -> None:
+    program, *arguments = shlex.split(command)
+    print(command, flush=True)
+    with subprocess.Popen([PROGRAMS / program, *arguments], cwd=ROOT) as process:
+        while process.returncode is None:
+            try:
+                process.wait()
+            except KeyboardInterrupt:  # the program has had it too, and is cleaning up
+                continue
+    if process.returncode:
+        sys.exit(process.returncode)
+
+
+def install(for_developers: bool) -> None:
+    stamps = [VENV / ".installed", VENV / ".installed-dev"][: 1 + for_developers]
+    changed = max((ROOT / name).stat().st_mtime for name in ("pyproject.toml", "constraints.txt"))
+    if stamps[-1].exists() and stamps[-1].stat().st_mtime >= changed:
+        return
+    if not PROGRAMS.exists():
+        venv.create(VENV, with_pip=True, symlinks=sys.platform != "win32")
+    target = ".[dev]" if for_developers else "."
+    run(f"python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e {target}")
+    for stamp in stamps:
+        stamp.touch()
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("task", choices=TASKS)
+    task = parser.parse_args().task
+    install(for_developers=task not in ("install", "demo"))
+    for each in TASKS[task]:
+        run(each)
