@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / environ.get("VENV", ".venv")
 PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 
+EXTRAS = {"install": "", "demo": "", "benchmark": "[benchmark]"}  # the other tasks need [dev]
 TASKS = {
     "install": [],
     "demo": [
@@ -47,23 +48,22 @@ def run(command: str) -> None:
         sys.exit(process.returncode)
 
 
-def install(for_developers: bool) -> None:
-    stamps = [VENV / ".installed", VENV / ".installed-dev"][: 1 + for_developers]
+def install(extras: str) -> None:
+    stamp = VENV / f".installed{extras}"
     changed = max((ROOT / name).stat().st_mtime for name in ("pyproject.toml", "constraints.txt"))
-    if stamps[-1].exists() and stamps[-1].stat().st_mtime >= changed:
+    if stamp.exists() and stamp.stat().st_mtime >= changed:
         return
     if not PROGRAMS.exists():
         venv.create(VENV, with_pip=True, symlinks=sys.platform != "win32")
-    target = ".[dev]" if for_developers else "."
-    run(f"python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e {target}")
-    for stamp in stamps:
-        stamp.touch()
+    pip = "python -m pip install --quiet --disable-pip-version-check"
+    run(f"{pip} -c constraints.txt -e .{extras}")
+    stamp.touch()
 
 
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=TASKS)
     task = parser.parse_args().task
-    install(for_developers=task not in ("install", "demo"))
+    install(EXTRAS.get(task, "[dev]"))
     for each in TASKS[task]:
         run(each)

@@ -7,7 +7,7 @@ from importlib import import_module
 
 PARTS = (
     *("tsom", "maxent", "cnet", "words", "wug", "corpora", "studies", "scale", "many", "search"),
-    *("phonotactic_accuracy", "wug_accuracy"),
+    *("first_release", "phonotactic_accuracy", "wug_accuracy"),
 )
 
 

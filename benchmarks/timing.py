@@ -1,5 +1,6 @@
-"""Times a whole `wuglab` command, and watches its memory."""
+"""Times work in a process of its own, and watches its memory."""
 
+import json
 import subprocess
 import sys
 from contextlib import suppress
@@ -8,6 +9,19 @@ from time import perf_counter
 from typing import NamedTuple
 
 import psutil
+
+_TRAIN = """
+import json, resource, sys, time, wuglab
+from wuglab.models.kinds import kind_named
+
+kind, data, settings = json.loads(sys.argv[1])
+kind_named(kind).learner.warm_up()
+started = time.process_time()
+wuglab.train(kind, data, **settings)
+unit = 1 if sys.platform == "darwin" else 1024
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+print(f"{time.process_time() - started:.1f} s, {peak / 1e6:.0f} MB")
+"""
 
 
 class Cost(NamedTuple):
@@ -38,3 +52,9 @@ def wuglab(folder: str, *words: str) -> Cost:
             log.seek(0)
             raise RuntimeError(log.read())
     return Cost(perf_counter() - started, driver / 1e6, actor / 1e6, family / 1e6)
+
+
+def training(kind: str, data: dict, **settings: object) -> str:
+    """Give the CPU time of reading the data and training on it, and the process's peak memory."""
+    command = [sys.executable, "-c", _TRAIN, json.dumps([kind, data, settings])]
+    return subprocess.check_output(command, text=True).strip()

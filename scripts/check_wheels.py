@@ -13,7 +13,7 @@ PLATFORMS = (
 
 
 def resolves(python: str, platform: str) -> bool:
-    command = [sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", "--all-extras"]
+    command = [sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", "--extra=dev"]
     command += ["--constraints", "constraints.txt", "--only-binary", ":all:", "--quiet"]
     command += ["--python-version", python, "--python-platform", platform]
     status = subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode

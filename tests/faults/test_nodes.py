@@ -2,6 +2,7 @@
 
 import pytest
 
+import wuglab
 from cluster import Cluster, actors_of
 
 pytestmark = pytest.mark.slow
@@ -75,3 +76,35 @@ def test_the_head_killed(sweep, cluster):
     cluster.start_head(cpus=2)
     sweep.complete(cluster.option, on=cluster.home)
     sweep.check_retried(struck, "interrupted")
+
+
+SEARCH = """
+workflow = "inflection"
+seeds = [1]
+datasets = ["verbs.csv"]
+[models.tsom]
+side = 30
+epochs = 100
+presentations = 20
+alpha = { low = 0.05, high = 0.5 }
+temporal_rate = { low = 0.05, high = 0.5 }
+[search]
+objective = "prediction_accuracy"
+candidates = 30
+"""
+
+
+def test_a_search_killed_halfway_and_resumed_on_two_nodes(lab, cluster):
+    (lab.folder / "tuned.toml").write_text(SEARCH)
+    finished = "SELECT node FROM attempt WHERE state = 'finished'"
+    driver = lab.start("run", "tuned.toml", "--serial", "--no-report", "--no-mirror")
+    driver.until(lambda: len(lab.query(finished)) >= 12, "half of the candidates were trained")
+    driver.kill_family()
+    assert len(lab.query(finished)) < 25
+    cluster.start_head(cpus=0)
+    for name in ("one", "two"):
+        cluster.join(name)
+    lab.run("run", "tuned.toml", cluster.option, "--no-report", "--no-mirror", on=cluster.home)
+    assert {row.node.split()[0] for row in lab.query(finished)} >= {"one", "two"}
+    serial = wuglab.run("tuned.toml", workspace="serial", serial=True, report=False, mirror=False)
+    assert wuglab.results("tuned").table("search").equals(serial.table("search"))
