@@ -7,7 +7,7 @@ from wuglab.errors import InputError
 
 
 def parse_assignments(assignments: list[str]) -> dict[str, Any]:
-    """Each value as TOML reads it, or else as plain text. Dotted keys are left whole."""
+    """Read each value as TOML, or else as plain text. Dotted keys are left whole."""
     values, problems = {}, []
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))

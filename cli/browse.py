@@ -53,7 +53,7 @@ def ui(
 
 
 def _mirror(workspace: "Workspace", name: str | None, *, unless_current: bool) -> dict[str, str]:
-    """Each study's experiment, the newest first."""
+    """Mirror the studies, and return each one's experiment, the newest first."""
     from wuglab.cli.progress import Display
     from wuglab.workflows.mirroring.process import MirrorProcess
     from wuglab.workflows.results.study_metrics import measured

@@ -36,7 +36,7 @@ ENTRY_COLUMNS = ("form", "segments", "lemma", "cell", "frequency")
 
 
 def typed(frame: pd.DataFrame) -> pd.DataFrame:
-    """With each column in its documented type, which is text unless it is a number or a flag."""
+    """Give each column its documented type, which is text unless it is a number or a flag."""
     return frame.astype({name: _DTYPES.get(name, "str") for name in frame}).reset_index(drop=True)
 
 
@@ -100,7 +100,7 @@ class Dataset:
         return by_form.reindex(self._spaced).to_numpy(np.float64, copy=True)
 
     def details(self) -> dict[str, Any]:
-        """All but the entries, as JSON holds it."""
+        """Return everything but the entries, as JSON holds it."""
         classes = self.trigram_classes
         return {
             "segmenter": self.segmenter.details(),
@@ -162,7 +162,7 @@ def cached_with_dataset(compute: Callable[[Dataset], Result]) -> Callable[[Datas
 
 
 def _as_forms(spaced: pd.Series) -> list[Form]:
-    """With one string object for each symbol, which saves most of the time and memory."""
+    """Make forms with one string object for each symbol, which saves time and memory."""
     lists = pc.split_pattern(pa.chunked_array(spaced).combine_chunks(), " ")
     coded = pc.dictionary_encode(pc.list_flatten(lists))
     symbols = np.array(coded.dictionary.to_pylist(), dtype=object)

@@ -4,7 +4,7 @@ import logging
 
 
 class Listener:
-    """By default, only notices are passed on, as warnings of the logger `wuglab`."""
+    """Hears a run's events. By default it passes only notices on, to the logger `wuglab`."""
 
     def notice(self, text: str) -> None:
         logging.getLogger("wuglab").warning("%s", text)
@@ -25,7 +25,7 @@ class Listener:
         """A trial is running, and has come this far."""
 
     def lost(self, trial: int, cause: str) -> None:
-        """Its worker went away, and it waits for another."""
+        """A trial's worker went away, and the trial waits for another."""
 
     def ended(self, trial: int, error: str | None) -> None:
-        """It finished, or failed with this error."""
+        """A trial finished, or failed with this error."""

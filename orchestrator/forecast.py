@@ -7,7 +7,7 @@ from wuglab.storage.records import Trial
 
 
 def seconds_left(trials: Sequence[Trial]) -> float | None:
-    """At the present number of workers. A trial is taken to last as long as those most like it."""
+    """Estimate the time left with the present workers, from the most similar trials."""
     seen: dict[tuple[str, ...], list[float]] = {}
     for trial in trials:
         if (seconds := _whole_duration(trial)) is not None:

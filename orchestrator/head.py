@@ -24,7 +24,7 @@ class Head:
 
     @classmethod
     def at(cls, address: str) -> Self:
-        """From HOST, HOST:PORT, or "auto" for a cluster that has a node on this machine."""
+        """Find a head from HOST, HOST:PORT, or "auto" for a cluster with a node here."""
         if address == "auto":
             found = sorted(services.find_gcs_addresses())
             if len(found) != 1:
@@ -45,7 +45,7 @@ class Head:
         return f"{self.ip}:{self.port}"
 
     def route(self) -> str:
-        """The IP by which this machine reaches the head. Raises OSError if it does not."""
+        """Return the IP by which this machine reaches the head, or raise OSError."""
         with socket.create_connection((self.ip, self.port), timeout=ANSWER_SECONDS) as link:
             return link.getsockname()[0]
 
@@ -59,7 +59,7 @@ class Head:
             ) from None
 
     def local_node(self) -> tuple[str, str] | None:
-        """The IP and folder of the cluster's node on this machine. This also checks the token."""
+        """Find the IP and folder of the cluster's node on this machine, and check the token."""
         stranger = InputError(f"what answers at {self.address} is not a Ray head.")
         if not self._speaks_grpc():
             raise stranger
@@ -95,7 +95,7 @@ class Head:
             )
 
     def _speaks_grpc(self) -> bool:
-        """Ray's client would spend most of a minute on another service's port."""
+        """Probe the port, since Ray's client would wait most of a minute on another service."""
         if os.environ.get("RAY_USE_TLS", "0") != "0":
             return True
         try:
@@ -114,7 +114,7 @@ def ip_of(host: str) -> str:
 
 
 def given_token() -> str | None:
-    """From the places where Ray's own tools keep it."""
+    """Read the cluster's token from the places where Ray's own tools keep it."""
     if token := os.environ.get("RAY_AUTH_TOKEN"):
         return token
     path = Path(os.environ.get("RAY_AUTH_TOKEN_PATH") or Path.home() / ".ray" / "auth_token")

@@ -27,7 +27,7 @@ def this_host() -> Host:
 
 
 def release() -> str:
-    """The version, and a digest of the code, since commits between releases share a version."""
+    """Return the version with a digest of the code, since commits share a version."""
     digest = sha256()
     folders = [Path(import_module(f"wuglab.{name}").__path__[0]) for name in PACKAGES]
     sources = sorted(Path(errors.__file__).parent.glob("*.py"))
@@ -37,7 +37,7 @@ def release() -> str:
 
 
 def usable_cpus() -> int:
-    """Those of a SLURM allocation or a container, which Ray would not notice, or else all."""
+    """Count the CPUs of a SLURM allocation or a container, or else of the machine."""
     from ray._private.utils import get_num_cpus
 
     allotted = os.environ.get("SLURM_CPUS_PER_TASK") or os.environ.get("SLURM_CPUS_ON_NODE")

@@ -13,13 +13,13 @@ class Work(Protocol):
 
     @property
     def epochs(self) -> int:
-        """The most that it will take."""
+        """Return the most epochs that the job will take."""
 
     @property
     def done(self) -> bool: ...
 
     def advance(self) -> None:
-        """One epoch."""
+        """Train for one epoch."""
 
     def snapshot(self) -> bytes: ...
 
@@ -29,7 +29,7 @@ class Work(Protocol):
 
 
 class Job(Protocol):
-    """Is pickled to a worker, so it carries all its data."""
+    """One trial, ready to run. It is pickled to a worker, so it carries all its data."""
 
     @property
     def kind(self) -> str: ...

@@ -40,15 +40,15 @@ _PRIVATE = ("WUGLAB_DATABASE_URL", "MLFLOW_TRACKING_URI", "MLFLOW_TRACKING_PASSW
 
 class _QuietNode(Node):
     def start_api_server(self, **_options: Any) -> None:
-        """That process asks cloud metadata services where it runs, even with no dashboard."""
+        """Start no API process: it would ask cloud metadata services where it runs."""
 
     def start_reaper_process(self) -> None:
-        """`reaping` takes its place."""
+        """Start none of Ray's reaper, since `reaping` takes its place."""
 
 
 @contextmanager
 def environment(**values: str | None) -> Iterator[None]:
-    """With these variables set, or unset by None."""
+    """Set these variables for a while, and unset those that are None."""
 
     def apply(changes: dict[str, str | None]) -> None:
         for name, value in changes.items():
@@ -86,7 +86,7 @@ def assume_ip(ip: str) -> None:
 
 @contextmanager
 def running_node(ip: str, cpus: int, *, port: int = 0, head: str | None = None) -> Iterator[Node]:
-    """A node of the cluster whose head is given, or else a head on this port."""
+    """Run a node of the cluster whose head is given, or else a head on this port."""
     assume_ip(ip)
     logging.getLogger("ray").setLevel(logging.ERROR)
     # On Windows, Ray uses ports in place of sockets.

@@ -25,7 +25,7 @@ class Attempt(NamedTuple):
 
 
 class Scheduler:
-    """Trials are known by their keys in the ledger."""
+    """Runs queued trials on a pool. Trials are known by their keys in the ledger."""
 
     def __init__(
         self, ledger: Database, pool: WorkerPool, job_of: Callable[[int], Job], listener: Listener

@@ -17,7 +17,7 @@ LOOPBACK = "127.0.0.1"
 
 @contextmanager
 def local_session(workers: int, *, exactly: bool) -> Iterator[Head | None]:
-    """A Ray of our own. Its token keeps out the machine's other users."""
+    """Start a private Ray, whose token keeps out the machine's other users."""
     if ray.is_initialized():  # by the program that called us, which goes on owning it
         yield None
         return
@@ -32,7 +32,7 @@ def local_session(workers: int, *, exactly: bool) -> Iterator[Head | None]:
 
 @contextmanager
 def cluster_session(address: str) -> Iterator[Head | None]:
-    """A driver must run on a node, so a machine that has none joins with no CPUs."""
+    """Connect to a cluster. A machine that is no node of it first joins with no CPUs."""
     if ray.is_initialized():
         raise InputError("this program is connected to Ray already. Leave out the address.")
     head = Head.at(address)

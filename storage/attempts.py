@@ -20,7 +20,7 @@ attempt = schema.attempt
 def begin(
     connection: Connection, trial: int, driver: str, host: Host
 ) -> tuple[int, Snapshot | None] | None:
-    """A new attempt's key and the snapshot to go on from, unless the trial is finished by now."""
+    """Start an attempt, and return its key and snapshot, or None if the trial is finished."""
     if connection.scalar(select(schema.trial.c.finished_by).where(schema.trial.c.id == trial)):
         return None
     saved = schema.snapshot.c
@@ -74,14 +74,14 @@ def finish(connection: Connection, trial: int, key: int, outcome: Outcome) -> No
 
 @writes
 def fail(connection: Connection, trial: int, key: int, error: str, traceback: str) -> None:
-    """The trial itself raised an error. Its snapshots go, in case one of them was the cause."""
+    """Record the trial's own error, and drop its snapshots in case one was the cause."""
     _update(connection, key, state="failed", error=error, traceback=traceback)
     _drop_snapshots(connection, trial)
 
 
 @writes
 def lose(connection: Connection, key: int, error: str, *, for_good: bool) -> None:
-    """The worker went away."""
+    """Record that the attempt's worker went away."""
     _update(connection, key, state="failed" if for_good else "lost", error=error)
 
 

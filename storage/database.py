@@ -111,14 +111,14 @@ def _transactional(
 def reads(
     work: Callable[Concatenate[Connection, Arguments], Result],
 ) -> Callable[Concatenate[Database, Arguments], Result]:
-    """Makes a function of a connection one of a Database, run as one transaction."""
+    """Turn a function of a connection into one of a Database, run as one transaction."""
     return _transactional(work, write=False)
 
 
 def writes(
     work: Callable[Concatenate[Connection, Arguments], Result],
 ) -> Callable[Concatenate[Database, Arguments], Result]:
-    """Like `reads`, for work that changes the ledger."""
+    """Do as `reads` does, for work that changes the ledger."""
     return _transactional(work, write=True)
 
 
@@ -149,7 +149,7 @@ def insert_rows(
 
 
 def now() -> datetime:
-    """The ledger's times are UTC, without a zone, which both databases store alike."""
+    """Return the time in UTC without a zone, which both databases store alike."""
     return datetime.now(UTC).replace(tzinfo=None)
 
 

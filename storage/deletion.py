@@ -18,7 +18,7 @@ def _trials(*conditions: Any) -> Select[Any]:
 
 @reads
 def extent_of(connection: Connection, name: str) -> tuple[int, int]:
-    """How many finished trials deleting a study would remove, and how many it would leave."""
+    """Count the finished trials that deleting a study would remove, and those it would leave."""
     trial, study = schema.trial.c, schema.study.c
     finished = select(func.count()).where(
         trial.id.in_(_trials(study.name == name)), trial.finished_by.is_not(None)

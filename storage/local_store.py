@@ -35,7 +35,7 @@ class LocalStore:
         return RELATIVE_URI
 
     def follow_move(self) -> None:
-        """MLflow keeps absolute paths, which go stale when a workspace is moved or copied."""
+        """Update MLflow's absolute paths, which go stale when a workspace is moved or copied."""
         if not self.database.exists():
             return
         values = {"root": self.artifacts.as_uri(), "tag": STUDY_TAG}
@@ -57,7 +57,7 @@ class LocalStore:
                 )
 
     def _create(self) -> None:
-        """Under another name first, since a creation that is cut short cannot be opened."""
+        """Create the store under another name first, since a half-made one cannot be opened."""
         from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 
         # The notes say which studies an earlier store had.

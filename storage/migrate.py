@@ -27,7 +27,7 @@ def _revision(connection: Connection) -> str | None:
 
 @writes
 def _upgrade(connection: Connection) -> None:
-    """All in one transaction: a process that is killed here leaves the ledger as it was."""
+    """Migrate in one transaction, so that a killed process leaves the ledger as it was."""
     from alembic.command import upgrade
     from alembic.config import Config
     from alembic.script import ScriptDirectory

@@ -44,7 +44,7 @@ LONGEST_VALUE = 6000
 
 
 class Mirror:
-    """A local store makes the workspace the current folder, so use a process of its own."""
+    """One study's experiment. A local store changes the current folder, so use a new process."""
 
     def __init__(self, workspace: Workspace, study: str) -> None:
         self._study = study
@@ -146,7 +146,7 @@ class Mirror:
 
     @staticmethod
     def _description(run: Run, text: str) -> dict[str, str]:
-        """Users may have written their own, which stays."""
+        """Return the tags that describe a run, or none if a user has written a description."""
         present = run.data.tags.get("mlflow.note.content", "")
         ours = run.data.tags.get("mlflow.wuglab.note", "")
         names = "mlflow.note.content", "mlflow.wuglab.note"
@@ -183,7 +183,7 @@ class Mirror:
             self._client.delete_logged_model(model.model_id)
 
     def _remove_files(self, folder: str) -> None:
-        """MLflow only hides what is deleted. On a server, that is for its owner to purge."""
+        """Remove local artifacts, which MLflow only hides. A server's are its owner's to purge."""
         if self._artifacts:
             shutil.rmtree(self._artifacts / folder, ignore_errors=True)
 
@@ -202,7 +202,7 @@ class Mirror:
         return self._client.create_experiment(self._study, location, tags)
 
     def _set_aside(self, experiment: str) -> None:
-        """A deleted experiment would keep its name taken."""
+        """Rename an experiment and delete it, since a deleted one keeps its name taken."""
         self._client.rename_experiment(experiment, f"{self._study} (deleted {time.time_ns()})")
         self._client.delete_experiment(experiment)
 

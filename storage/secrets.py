@@ -8,7 +8,7 @@ _PASSWORDS = re.compile(r"//[^/:]*:(.+)@|password=([^&\s]+)")
 
 
 def redact(text: str, address: str) -> str:
-    """The text without the password of this address."""
+    """Return the text without the password of this address."""
     for match in _PASSWORDS.finditer(address):
         password = match[1] or match[2]
         for part in (password, unquote(password), password.partition("@")[2]):

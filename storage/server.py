@@ -33,7 +33,7 @@ def runs_link(root: str, experiment: str) -> str:
 def serving(
     workspace: Workspace, port: int | None
 ) -> Iterator[tuple[str, subprocess.Popen[bytes]]]:
-    """The server's URL and process, once it answers. Its output goes to mlflow.log."""
+    """Serve the store, and give its URL and process once it answers. It logs to mlflow.log."""
     if workspace.tracking_uri:
         raise InputError("MLFLOW_TRACKING_URI names a store of your own: open it with `mlflow ui`.")
     if not workspace.has_mirror:

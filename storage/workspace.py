@@ -21,7 +21,7 @@ _UNSAFE = regex.compile(r"^[.~-]|[. ]$|[\x00-\x1f\x7f/\\:*?\"<>|%#]")
 
 
 def file_name(text: str) -> str:
-    """A name that no other text gets, and that stays one harmless part of a path."""
+    """Escape a text, so that it stays one harmless part of a path and no other text equals it."""
     return _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", text)
 
 
@@ -38,7 +38,7 @@ class Workspace:
         database_url: str | None = None,
         tracking_uri: str | None = None,
     ) -> Self:
-        """What is not given comes from the environment."""
+        """Find the workspace, taking what is not given from the environment."""
         folder = folder or os.environ.get("WUGLAB_WORKSPACE") or DEFAULT_FOLDER
         return cls(
             Path(os.path.expanduser(folder)).resolve(),  # noqa: PTH111 (Path's raises on "~x")
@@ -47,7 +47,7 @@ class Workspace:
         )
 
     def environment(self) -> dict[str, str]:
-        """Leads a child process here, with no password on its command line."""
+        """Return variables that lead a child process here, with no password in its arguments."""
         return {
             "WUGLAB_WORKSPACE": str(self.folder),
             "WUGLAB_DATABASE_URL": self.database_url or "",
@@ -87,7 +87,7 @@ class Workspace:
             )
 
     def create(self) -> Database:
-        """The ledger, made if need be."""
+        """Open the ledger, and make it if need be."""
         self.check_writable()
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -107,7 +107,7 @@ class Workspace:
         return self.folder / "reports" / file_name(study)
 
     def note(self, kind: str, *topic: str) -> Path:
-        """A small file that only saves work, and may be lost."""
+        """Return the path of a small file that only saves work, and may be lost."""
         folder = self.folder / ".notes"
         folder.mkdir(parents=True, exist_ok=True)
         return folder / f"{kind}-{sha256(repr(topic).encode()).hexdigest()[:16]}"

@@ -116,6 +116,6 @@ class Format(Protocol):
     NAME: str
 
     def fits(self, file: DatasetFile) -> bool:
-        """Whether the file looks like one of this format."""
+        """Tell whether the file looks like one of this format."""
 
     def read(self, file: DatasetFile) -> FormTable: ...

@@ -16,7 +16,7 @@ _PROSODY = "['\" -]"  # DISC's marks of stress and of syllables
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether its lines begin with a number, a backslash, a word and a backslash."""
+    """Tell whether its lines begin with a number, a backslash, a word and a backslash."""
     lines = file.content.first_lines
     return sum(bool(_ENTRY.fullmatch(line)) for line in lines) > 0.8 * len(lines)
 

@@ -19,7 +19,7 @@ _TERMS = {"form": "Form", "segments": "Segments", "languageReference": "Language
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether it has the columns Form and Language_ID or Parameter_ID, or is CLDF's metadata."""
+    """Tell whether it has Form beside Language_ID or Parameter_ID, or is CLDF's metadata."""
     if not is_package(file.path):
         return "form" in file.headers and bool({"languageid", "parameterid"} & file.headers)
     if file.path.is_dir():

@@ -16,7 +16,7 @@ _REMARK = " # .*"
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether most lines are a word of their own, and then spaced symbols, with no tab or comma."""
+    """Tell whether most lines are a new word and then spaced symbols, with no tab or comma."""
     first = (re.sub(_REMARK, "", line) for line in file.content.first_lines)
     lines = {line for line in first if not line.startswith(_COMMENT)}
     entries = [line.split() for line in lines if not re.search("[\t,;]", line)]

@@ -18,7 +18,7 @@ _NOT_INFLECTED = r"(?:^|\|)(?:Typo|Foreign|Abbr)=Yes"
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether its lines are comments, or ten fields that begin with a token's number and have _."""
+    """Tell whether its lines are comments, or ten fields with a token's number and some _."""
     tokens = [line for line in file.content.first_lines if not line.startswith("#")]
     matching = sum(bool(_TOKEN.fullmatch(line)) and "\t_" in line for line in tokens)
     return matching > 0.8 * len(tokens) and bool(_TOKEN.fullmatch(tokens[0]))

@@ -74,7 +74,7 @@ def list_counts(file: DatasetFile, categories: list[int]) -> dict[str, int]:
 
 
 def _starts_with_ranks(table: HeadedTable) -> bool:
-    """Whether the first of several columns counts the rows off, from 0 or 1."""
+    """Tell whether the first of several columns counts the rows off, from 0 or 1."""
     first = table.cells.iloc[:, 0]
     if len(table.cells.columns) < 2 or len(first) < 5:
         return False

@@ -22,7 +22,7 @@ _NUMBERED = re.compile("^[0-9]+_")
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether it has the columns lemme and cgram, perhaps numbered as in 3_lemme."""
+    """Tell whether it has the columns lemme and cgram, perhaps numbered as in 3_lemme."""
     return {"lemme", "cgram"} <= {key(_NUMBERED.sub("", h)) for h in file.table.header.values()}
 
 

@@ -11,7 +11,7 @@ _SEGMENTS = ("tokens", "segments")
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether it has a column DOCULECT, TAXON or TAXA, and one of forms."""
+    """Tell whether it has a column DOCULECT, TAXON or TAXA, and one of forms."""
     languages = {"doculect", "taxon", "taxa"} & file.headers
     return bool(languages and file.headers.intersection(_FORMS + _SEGMENTS))
 

@@ -22,7 +22,7 @@ NAME = "long"
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether it has a header, or the user named a column that only a table has."""
+    """Tell whether it has a header, or the user named a column that only a table has."""
     return bool(file.table.header or file.spec.columns.keys() & {"lemma", "cell", "segments"})
 
 
@@ -73,7 +73,7 @@ def _is_transcription(header: str) -> bool:
 
 
 def _past_labels(file: DatasetFile, roles: dict[str, int]) -> dict[str, int]:
-    """A column called `form` may name each word's form, as in "past", and so be its cell."""
+    """Look past a column called `form` that names each word's cell, as in "past"."""
     table = file.table
     if "form" not in roles or "form" in file.spec.columns:
         return roles
@@ -128,7 +128,7 @@ def _transcription(file: DatasetFile, roles: dict[str, int]) -> dict[str, int]:
 
 
 def _check_dimensions(table: HeadedTable, roles: dict[str, int], cells: list[int]) -> None:
-    """If Person is known and Tempus is not, cells that differ in tense must not become one."""
+    """Refuse to merge cells that differ in an unknown dimension, such as Tempus."""
     identity = [roles["lemma"], *cells]
     forms = table.cells.drop_duplicates([*identity, roles.get("form", roles.get("segments"))])
     shared = forms[forms.duplicated(identity, keep=False)]

@@ -19,7 +19,7 @@ def fits(file: DatasetFile) -> bool:
 
 
 def is_mgl(content: TableFile) -> bool:
-    """Whether it has the lines "Morphological categories:" and "Input forms:"."""
+    """Tell whether it has the lines "Morphological categories:" and "Input forms:"."""
     return set(_SECTIONS[:2]) <= set(map(key, content.first_lines))
 
 

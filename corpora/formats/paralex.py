@@ -20,7 +20,7 @@ _ENDING = "package.json"
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether it is a folder with a *package.json, or a JSON file that lists no CLDF tables."""
+    """Tell whether it is a folder with a *package.json, or JSON that lists no CLDF tables."""
     if file.path.is_dir():
         return bool(descriptors(file.path, _ENDING))
     _, package = read_descriptor(file.path, _ENDING, file.spec.encoding_of("path"))
@@ -81,7 +81,7 @@ def _with_lexemes(forms: HeadedTable, lexemes: HeadedTable, lexeme: int) -> Head
 def _with_frequencies(
     forms: HeadedTable, counts: HeadedTable, lexeme: int, notes: Notes
 ) -> HeadedTable:
-    """A row counts a form, a lexeme in one cell, or a lexeme. Several sources add up."""
+    """Add the counts of forms, of lexemes in one cell, or of lexemes. Sources add up."""
     position = counts.find(("value", *LEXICON["frequency"]))
     if position is None:
         raise counts.lacks("value", None)

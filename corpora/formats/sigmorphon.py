@@ -8,7 +8,7 @@ ORDER = ("lemma", "cell", "form")
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether it has no header, and tags such as V;PST in its second column."""
+    """Tell whether it has no header, and tags such as V;PST in its second column."""
     return has_triples(file, ORDER)
 
 

@@ -37,7 +37,7 @@ def named_transcriptions(table: HeadedTable, positions: list[int]) -> list[int]:
 
 
 def transcribes(column: pd.Series, spelling: pd.Series) -> bool:
-    """Whether the first column looks like a transcription of the words in the second."""
+    """Tell whether the first column looks like a transcription of the words in the second."""
     sounds, words = with_spaces(sample_of(column))[0], sample_of(spelling)
     if sounds.empty or words.empty or 2 * column.nunique() < spelling.nunique():
         return False

@@ -8,7 +8,7 @@ ORDER = ("lemma", "form", "cell")
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether it has no header, and tags such as V;PST in its third column."""
+    """Tell whether it has no header, and tags such as V;PST in its third column."""
     return has_triples(file, ORDER)
 
 

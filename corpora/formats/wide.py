@@ -20,7 +20,7 @@ _OF_THE_LEXEME = ("lemma", "lemma_frequency", "pos", "regular", "regularity", "s
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether several headers name cells, as past and 3sg do, or a lemma has several forms."""
+    """Tell whether several headers name cells, as past and 3sg do, or a lemma has several forms."""
     table = file.table
     if not table.header or file.names_its_forms or file.roles.keys() & {"cell", "segments"}:
         return False

@@ -24,7 +24,7 @@ def names_the_lemma(table: HeadedTable, position: int) -> bool:
 
 
 def holds_labels(table: HeadedTable, position: int) -> bool:
-    """Whether a column's header, its few values or values such as "weak" suggest labels."""
+    """Tell whether a column's header, its few values or values such as "weak" suggest labels."""
     column = table.cells[position][~table.cells[position].isin(DEFECTIVE)]
     if column.empty:
         return False

@@ -9,7 +9,7 @@ NAME = "wikipron"
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether it has no header, and the second of its two text columns transcribes the first."""
+    """Tell whether it has no header, and the second of two text columns transcribes the first."""
     table = file.table
     if table.header or file.spec.columns.keys() & {"lemma", "cell", "form", "segments"}:
         return False

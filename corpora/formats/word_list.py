@@ -12,7 +12,7 @@ NAME = "list"
 
 
 def fits(file: DatasetFile) -> bool:
-    """Whether it has no header, and the user named no column that only a table has."""
+    """Tell whether it has no header, and the user named no column that only a table has."""
     return not (file.table.header or file.spec.columns.keys() & {"lemma", "cell", "segments"})
 
 

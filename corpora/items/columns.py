@@ -52,7 +52,7 @@ def _free_words(table: HeadedTable, roles: dict[str, int]) -> list[int]:
 
 
 def _are_tags(column: pd.Series) -> bool:
-    """Whether a column holds cells such as V;PST. A lone N or V may be a category or a symbol."""
+    """Tell whether a column holds cells such as V;PST. A lone N or V may be a symbol."""
     return holds_tags(column) and ";" in "".join(column[:200])
 
 

@@ -81,7 +81,7 @@ def read_ratings(
 
 
 def _rating_column(table: HeadedTable, roles: dict[str, int]) -> int:
-    """With no usual header to go by, there must be only one column that could hold ratings."""
+    """Find the only column that could hold ratings, where no header names one."""
     words, numbers = table.kinds()
     numbers = [position for position in numbers if position not in roles.values()]
     answers = [p for p in words[1:] if _holds(table.cells[p], _ANSWERS)]

@@ -79,7 +79,7 @@ def _split(name: str, texts: pd.Series, segmenter: Segmenter) -> pd.Series:
 
 
 def _lemma_segments(name: str, lemmas: pd.Series, segmenter: Segmenter) -> pd.Series:
-    """A lemma may be a mere label, so one that cannot be split is left without symbols."""
+    """Split a lemma, or give it no symbols if it cannot be split, as a mere label may not."""
     texts = _plain(lemmas)
     forms, _ = _forms(name, texts, segmenter)
     return texts.map(lambda text: " ".join(forms.get(text, ()))).astype("str")

@@ -15,7 +15,7 @@ _FLAGS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 def parse_annotations(
     rows: pd.DataFrame, table: HeadedTable, roles: dict[str, int], decimal: str | None
 ) -> pd.DataFrame:
-    """The rows with flags and numbers in place of their text."""
+    """Return the rows with flags and numbers in place of their text."""
     rows = rows.copy(deep=False)
     if "regularity" in rows and "regular" not in rows and not is_numeric(rows["regularity"]):
         rows = rows.rename(columns={"regularity": "regular"})
@@ -44,7 +44,7 @@ def parse_annotations(
 
 
 def with_split_stems(name: str, rows: pd.DataFrame, segmenter: Segmenter) -> pd.DataFrame:
-    """For rows that have their segments. Refuses a stem that lies outside its form."""
+    """Split the stems of segmented rows, and refuse a stem that lies outside its form."""
     if {"stem_start", "stem_end"} & set(rows):
         span = rows.reindex(columns=["stem_start", "stem_end"])
         start, end = span["stem_start"], span["stem_end"]

@@ -73,7 +73,7 @@ class Alternations:
 
 
 def _is_slight(change: Change, alphabet: Alphabet) -> bool:
-    """Whether a change at the stem's edge is small enough to need no other examples."""
+    """Tell whether a change at the stem's edge is small enough to need no other examples."""
     if change.place == "start":
         return alphabet.unmarked(change.old) == alphabet.unmarked(change.new)
     if change.offset < 0:
@@ -99,7 +99,7 @@ def _context(cut: Cut, place: str) -> str:
 
 
 def _is_predicted(parse: Parse, cut: Cut, change: Change) -> bool:
-    """Whether the paradigm makes this change wherever the same letter of an affix touches it."""
+    """Tell whether the paradigm changes so wherever the same letter of an affix touches it."""
     context = _context(cut, change.place)
     return all(
         change in other.changes or _is_merged(other)

@@ -75,7 +75,7 @@ class Inventory:
                 self.by_cell[side][cell][text] = level
 
     def _holds_stem(self, frame: Frame) -> bool:
-        """Whether the frame's "affixes" include part of the stem, as -ped and -ound do."""
+        """Tell whether the frame's "affixes" include part of the stem, as -ped and -ound do."""
         for side, cell, text in frame.affixes:
             doubles = side == SUFFIX and text[:1] == frame.last and len(text) > 1
             if doubles and self.counts[side, cell, text[1:]] > 3 * self.counts[side, cell, text]:

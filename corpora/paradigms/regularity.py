@@ -120,7 +120,7 @@ class RegularPatterns:
 
 
 def _is_like(affix: str, usual: str) -> bool:
-    """Whether two affixes are as long as each other, and differ in a third of their letters."""
+    """Tell whether two affixes are equally long, and differ in a third of their letters."""
     return len(affix) == len(usual) and Levenshtein.distance(affix, usual) <= len(affix) // 3
 
 

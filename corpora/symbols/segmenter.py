@@ -106,7 +106,7 @@ class Segmenter:
         return regex.compile(rf"\L<graphemes>(?!{stranded})|{LETTER}", graphemes=graphemes)
 
     def _has_words(self, text: str) -> bool:
-        """Whether the spaces of a text with unknown pieces lie between words, and not symbols."""
+        """Tell whether spaces in a text with unknown pieces lie between words, not symbols."""
         if self.periphrases or self.rule == "spaces":
             return self.periphrases
         return any(len(self.split(piece)) > 2 for piece in text.split())

@@ -32,7 +32,7 @@ def sample_of(column: Sequence[str] | pd.Series) -> pd.Series:
 
 
 def look_spaced(forms: Sequence[str] | pd.Series) -> bool:
-    """Whether the spaces in these forms separate symbols, as in "S T R", and not words."""
+    """Tell whether the spaces in these forms separate symbols, as in "S T R", and not words."""
     texts = pd.Series(forms, dtype="str")
     if not texts.str.contains(" ", regex=False).mean() >= 0.2:
         return False
@@ -49,32 +49,32 @@ def _is_word(piece: str) -> bool:
 
 
 def holds_tags(column: pd.Series) -> bool:
-    """Whether most of a column's first values are cells as UniMorph writes them."""
+    """Tell whether most of a column's first values are cells as UniMorph writes them."""
     return bool(column[:200].map(is_tags).astype(bool).mean() > 0.8)
 
 
 def holds_cells(column: pd.Series) -> bool:
-    """Whether a column repeats a few names of cells, such as "past" or V;PST."""
+    """Tell whether a column repeats a few names of cells, such as "past" or V;PST."""
     top = column[:200]
     named = top.map(lambda text: is_gloss(text) or (";" in text and is_tags(text))).astype(bool)
     return bool(named.mean() > 0.8) and not column.is_unique
 
 
 def holds_feature_values(cells: pd.DataFrame) -> bool:
-    """Whether some columns are mostly +, - and 0, with a + among them."""
+    """Tell whether some columns are mostly +, - and 0, with a + among them."""
     top = cells[:200]
     signs = top.isin(["+", "-", "−", "0"]).to_numpy()
     return bool(2 * signs.sum() >= signs.size and (top == "+").any(axis=None))
 
 
 def is_varied(column: pd.Series) -> bool:
-    """Whether most of a column's values differ, as words do and labels do not."""
+    """Tell whether most of a column's values differ, as words do and labels do not."""
     filled = column[~column.isin(DEFECTIVE)]
     return bool(2 * filled.nunique() > len(filled))
 
 
 def resembles(column: pd.Series, others: pd.DataFrame) -> bool:
-    """Whether most of a column's values share half their letters with another in their row."""
+    """Tell whether most of a column's values share half their letters with another in their row."""
     worded = column.str.len().between(2, 200) & ~column.isin(DEFECTIVE)
     alike = sum(
         any(SequenceMatcher(None, form, other[:200]).ratio() >= 0.5 for other in row)

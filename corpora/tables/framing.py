@@ -84,7 +84,7 @@ def _aligned(grid: CellGrid, names: pd.Series, cells: pd.DataFrame) -> dict[int,
 
 
 def _row_names(grid: CellGrid, names: pd.Series, cells: pd.DataFrame) -> bool:
-    """Whether the first column names or numbers the rows, as R writes it: with no header."""
+    """Tell whether the first column names or numbers the rows, as R writes it: with no header."""
     if not cells[0].is_unique:
         return False
     if grid.separator == " " or cells[0].str.fullmatch("[0-9]+").all():

@@ -28,7 +28,7 @@ def is_number(text: str) -> bool:
 
 
 def is_numeric(column: pd.Series) -> bool:
-    """Whether most of its first values are numbers."""
+    """Tell whether most of its first values are numbers."""
     values = [value for value in column[column != ""][:200] if value.lower() not in MISSING]
     numbers = sum(map(is_number, values))
     errors = sum(value in SPREADSHEET_ERRORS for value in values) if numbers else 0

@@ -125,18 +125,18 @@ def with_chosen(names: Names, chosen: Iterable[tuple[str, object]]) -> Names:
 
 
 def names_a_cell(header: str) -> bool:
-    """Whether it has a grammatical gloss, as prs.1sg and Past Participle do."""
+    """Tell whether it has a grammatical gloss, as prs.1sg and Past Participle do."""
     return any(map(_GLOSS.fullmatch, re.split(r"[\W_]+", header.casefold())))
 
 
 def is_gloss(text: str) -> bool:
-    """Whether it is made of grammatical glosses alone, as "past" and "prs.1sg" are."""
+    """Tell whether it is made of grammatical glosses alone, as "past" and "prs.1sg" are."""
     parts = [part for part in re.split(r"[\W_]+", text.casefold()) if part]
     return bool(parts) and all(map(_GLOSS.fullmatch, parts))
 
 
 def is_tags(text: str) -> bool:
-    """Whether it is a cell as UniMorph or SIGMORPHON writes it."""
+    """Tell whether it is a cell as UniMorph or SIGMORPHON writes it."""
     return _TAGS.fullmatch(text) is not None
 
 

@@ -65,7 +65,7 @@ class HeadedTable:
         return roles
 
     def numbers_items(self, position: int) -> bool:
-        """Whether a column such as `item` or `stimulus` holds numbers, or codes such as w01."""
+        """Tell whether a column such as `item` or `stimulus` holds numbers, or codes like w01."""
         name, column = key(self.label(position)), self.cells[position]
         if name in ("item", "stimulus") and column[:200].str.fullmatch(r"\D*\d+[a-z]?").all():
             return column[:200].str.replace(r"\d.*", "", regex=True).nunique() <= 3

@@ -33,7 +33,7 @@ class Ngram(Model):
         return self.counted + 2
 
     def keys_of(self, coded: Coded) -> tuple[Codes, Codes]:
-        """Each n-gram as one number, with the digits position and symbols, and its form."""
+        """Encode each n-gram's position and symbols as one number, and give its form too."""
         boundary, other = self.counted, self.counted + 1
         known = (coded.codes != UNKNOWN) & (coded.codes < self.counted)
         coded = Coded(np.where(known, coded.codes, other), coded.lengths)
@@ -44,7 +44,7 @@ class Ngram(Model):
         return keys, ends.owners
 
     def spell(self, key: int) -> tuple[int, Form]:
-        """A key's position, from 1, and its symbols, with # for a boundary."""
+        """Return a key's position, from 1, and its symbols, with # for a boundary."""
         names, symbols = (*self.symbols[: self.counted], "#", "(other)"), []
         for _ in range(self.order):
             key, code = divmod(key, self.outcomes)
@@ -52,7 +52,7 @@ class Ngram(Model):
         return key + 1, tuple(reversed(symbols))
 
     def probabilities(self, keys: Codes) -> NDArray[np.float64]:
-        """Of each n-gram's last symbol, given the rest."""
+        """Return the probability of each n-gram's last symbol, given the rest."""
         contexts, first = np.unique(self.keys // self.outcomes, return_index=True)
         totals = _look_up(contexts, np.add.reduceat(self.counts, first), keys // self.outcomes)
         seen = _look_up(self.keys, self.counts, keys)

@@ -30,7 +30,7 @@ def census(lexicon: Lexicon) -> Census:
 
 
 def _prefixes(lexicon: Lexicon) -> int:
-    """The forms are sorted, so each has new prefixes from where it leaves the one before."""
+    """Find the prefixes of sorted forms: each has new ones from where it leaves the last."""
     count = 0
     for form, before in zip(lexicon.forms, ((), *lexicon.forms), strict=False):
         shared = 0

@@ -37,7 +37,7 @@ def decayed(initial: float, tau: float, epoch: int) -> float:
 
 
 def running_scores(hits: Sequence[bool]) -> list[int]:
-    """The prediction score: one more for each hit in a row, and 0 at a miss."""
+    """Compute the prediction score: one more for each hit in a row, and 0 at a miss."""
     scores = [0]
     for hit in hits:
         scores.append(scores[-1] + 1 if hit else 0)
@@ -58,7 +58,7 @@ class Map:
         return _sum(self.M * y)  # S3
 
     def activate(self, y_s: Floats, y: Floats, alpha: float) -> tuple[int, Floats]:
-        """The winner and the new activation, from the one before."""
+        """Return the winner and the new activation, from the one before."""
         y_u = alpha * y_s + (1 - alpha) * self.temporal(y)  # S1, S4
         bmu = int(y_u.argmax())  # S5
         return bmu, y_u / y_u[bmu]  # S6
@@ -81,7 +81,7 @@ class Map:
         return np.argmax([self.spatial(c) for c in range(len(self.X))], axis=0)  # S17
 
     def recode(self, word: Sequence[int]) -> tuple[list[int], list[Floats]]:
-        """The winner and the activation at each symbol."""
+        """Return the winner and the activation at each symbol."""
         bmus, ys = [], [self._silence()]
         for c in word:
             bmu, y = self.activate(self.spatial(c), ys[-1], self.alpha)
@@ -90,14 +90,14 @@ class Map:
         return bmus, ys[1:]
 
     def predict(self, word: Sequence[int]) -> list[int]:
-        """The node that is expected at each symbol after the first."""
+        """Return the node that is expected at each symbol after the first."""
         return [int(self.temporal(y).argmax()) for y in self.recode(word)[1][:-1]]  # S18
 
     def pattern(self, word: Sequence[int]) -> Floats:
         return np.max(self.recode(word)[1], axis=0)  # S19
 
     def recall(self, word: Sequence[int], alpha: float, from_winner: bool) -> list[int]:
-        """The winners after the first, with the word's pattern in place of its symbols.
+        """Return the winners after the first, with the word's pattern in place of its symbols.
 
         As S21 is printed, the context is the whole activation. `from_winner` makes it the last
         winner alone, as in the prose above S18.
@@ -121,7 +121,7 @@ class Map:
 
 
 def _sum(terms: Floats) -> Floats:
-    """Each row's sum, from left to right. Nodes tie to within rounding, so the order matters."""
+    """Sum each row from left to right. Nodes tie to within rounding, so the order matters."""
     return terms.cumsum(axis=1)[:, -1]
 
 

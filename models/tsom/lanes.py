@@ -41,7 +41,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 
 def inlined(function: Callable[..., Any]) -> Any:
-    """A part of a kernel."""
+    """Compile a function that is inlined into the kernels that call it."""
     return numba.njit(function, forceinline=True, **_OPTIONS)
 
 
@@ -51,7 +51,7 @@ def called(function: Callable[..., Any]) -> Any:
 
 
 def zeros(*shape: int) -> Floats:
-    """An array of this shape × LANES, placed so that no value straddles two cache lines."""
+    """Allocate this shape × LANES, placed so that no value straddles two cache lines."""
     size = prod(shape) * LANES
     block = np.zeros(size + _CACHE_LINE // 4, np.float32)
     skipped = -block.ctypes.data % _CACHE_LINE // 4

@@ -30,20 +30,20 @@ class Marking:
         return self.right(self.reading.expected) & self.guessed
 
     def right(self, nodes: Codes) -> Mask:
-        """By symbol: whether the node bears its label."""
+        """Tell for each symbol whether the node bears its label."""
         return self.labels[nodes] == self.words.inputs
 
     def all_right(self, nodes: Codes) -> Mask:
-        """By word."""
+        """Tell for each word whether all its symbols are right."""
         return np.logical_and.reduceat(self.right(nodes), self.words.bounds[:-1])
 
     def running_scores(self) -> Codes:
-        """By symbol: the hits in a row that end here."""
+        """Count for each symbol the hits in a row that end there."""
         places = np.arange(len(self.hits))
         return places - np.maximum.accumulate(np.where(self.hits, 0, places))
 
     def sums(self, values: NDArray[Any]) -> NDArray[np.float64]:
-        """By word, over the symbols after the start marker."""
+        """Sum values by word, over the symbols after the start marker."""
         guessed = np.where(self.guessed, values, 0).astype(np.float64)
         return np.add.reduceat(guessed, self.words.bounds[:-1])
 

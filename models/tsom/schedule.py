@@ -28,7 +28,7 @@ def initial_weights(nodes: int, dimension: int, seed: int) -> Floats:
 
 
 def presentations(settings: TsomSettings, lexicon: Lexicon, seed: int) -> Codes:
-    """How often each form is shown in an epoch. Every regime has the same total."""
+    """Count each form's presentations in an epoch. Every regime has the same total."""
     forms = len(lexicon.forms)
     if settings.regime == "uniform":
         return np.full(forms, settings.presentations)
@@ -48,13 +48,13 @@ def presentations(settings: TsomSettings, lexicon: Lexicon, seed: int) -> Codes:
 
 
 def order(shown: Codes, seed: int, epoch: int) -> Codes:
-    """The forms of an epoch, each as often as it is to be shown."""
+    """Return the forms of an epoch, each as often as it is to be shown."""
     forms = np.repeat(np.arange(len(shown)), shown)
     return np.random.default_rng([seed, _ORDER, epoch]).permutation(forms)
 
 
 def parameters(settings: TsomSettings, epoch: int) -> Parameters:
-    """Those in force after this many epochs."""
+    """Return the parameters that are in force after this many epochs."""
 
     def now(name: str) -> float:
         return decayed(getattr(settings, name), getattr(settings, f"{name}_tau"), epoch)

@@ -16,7 +16,7 @@ MARKERS = ("<start>", "<end>")
 
 @cached_with_dataset
 def described(dataset: Dataset) -> pd.DataFrame:
-    """A row for each of `dataset.forms`. A form in two paradigms goes to the first lemma."""
+    """Give a row for each of `dataset.forms`. A form in two paradigms goes to the first lemma."""
     segments = pd.Index([" ".join(form) for form in dataset.forms], name="segments")
     owned = annotations_of(dataset).sort_values("lemma", kind="stable").drop_duplicates("segments")
     forms = owned.set_index("segments").loc[segments].reset_index()
@@ -28,7 +28,7 @@ def described(dataset: Dataset) -> pd.DataFrame:
 
 @cached_with_dataset
 def spelled_out(dataset: Dataset) -> pd.DataFrame:
-    """A row for each symbol and each end marker, by word and position."""
+    """Return a row for each symbol and each end marker, by word and position."""
     forms = described(dataset)
     word = np.repeat(forms.index, forms["length"] + 1)
     symbols = forms.loc[word, ["lemma", "form", "segments", "regular"]].reset_index(drop=True)

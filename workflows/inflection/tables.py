@@ -34,7 +34,7 @@ def nonwords(record: StudyRecord) -> Iterator[pd.DataFrame]:
 
 
 def annotations(record: StudyRecord) -> Iterator[pd.DataFrame]:
-    """Each dataset's entries, once, in a layout that can be corrected and read back."""
+    """List each dataset's entries once, in a layout that can be corrected and read back."""
     samples = {(trial.dataset, trial.dataset_key): trial for trial in record.trials}
     for trial in samples.values():
         entries = annotations_of(record.dataset(trial)).copy()

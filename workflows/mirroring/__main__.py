@@ -42,7 +42,7 @@ class Follower:
         print(json.dumps(message), file=self.messages, flush=True)
 
     def attempt(self, order: dict[str, Any] | None) -> str | None:
-        """One pass. Gives what went wrong, if anything did."""
+        """Mirror the study once, and return what went wrong, if anything did."""
         try:
             with self.lock:
                 self.mirror = self.mirror or Mirror(self.workspace, self.name)

@@ -47,7 +47,7 @@ class MirrorProcess:
                 self._child.stdin.close()  # type: ignore[union-attr]
 
     def start(self, order: dict[str, Any] | None = None) -> None:
-        """With no order yet, it follows the trials as they finish."""
+        """Start the mirror, which follows the trials as they finish until it gets an order."""
         if self._child is None:
             self._note.unlink(missing_ok=True)
             name = self._study.name

@@ -79,7 +79,7 @@ def comparison_forms_of(attested: tuple[Form, ...]) -> ComparisonForms:
 
 
 def rows_by_length(forms: Sequence[Form], symbols: Sequence[str]) -> dict[int, Codes]:
-    """The forms of each length, as a matrix of codes."""
+    """Return the forms of each length, as a matrix of codes."""
     coded = Coded.of(forms, symbols)
     lengths = coded.lengths[coded.owners]
     return {n: coded.codes[lengths == n].reshape(-1, n) for n in np.unique(lengths).tolist()}

@@ -21,7 +21,7 @@ _TRACED = {"position": "int64", "bmu": "int64", "hit": "bool", "connection": "fl
 
 @lru_cache(maxsize=4)
 def _described(dataset: Dataset) -> pd.DataFrame:
-    """A row for each of `dataset.forms`."""
+    """Return a row for each of `dataset.forms`."""
     spaced = pd.Index([" ".join(form) for form in dataset.forms], name="segments")
     first = dataset.entries.drop_duplicates("segments").set_index("segments").loc[spaced]
     table = first.reset_index()[["form", "segments", "frequency"]]
@@ -39,7 +39,7 @@ def words(record: StudyRecord) -> Iterator[pd.DataFrame]:
 
 
 def symbols(record: StudyRecord) -> Iterator[pd.DataFrame]:
-    """Only a map takes a form symbol by symbol, so other trials have no rows."""
+    """Give a row for each symbol. Only a map takes a form symbol by symbol, and so has rows."""
 
     def part(trial: Trial) -> pd.DataFrame:
         dataset = record.dataset(trial)

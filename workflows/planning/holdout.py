@@ -73,7 +73,7 @@ def _hashes(names: Sequence[str]) -> NDArray[np.uint64]:
 
 
 def _scramble(x: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """The finaliser of SplitMix64: one-to-one, and every bit depends on every other."""
+    """Mix bits by the finaliser of SplitMix64, which is one-to-one."""
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return x ^ (x >> np.uint64(31))

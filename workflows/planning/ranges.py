@@ -78,7 +78,7 @@ def types_of(schema: type[Settings], name: str) -> set[Any]:
 
 
 def is_range(schema: type[Settings], name: str, value: Any) -> bool:
-    """A table is a range, unless the setting takes a table and this one does not look like one."""
+    """Tell whether a value is a range. Some settings take other tables too."""
     if not isinstance(value, dict):
         return False
     looks_like_one = "choices" in value or {"low", "high"} <= value.keys()

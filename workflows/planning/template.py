@@ -10,7 +10,7 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 
 def template(name: str) -> str:
-    """The workflow's own text, and then each model's settings, which so cannot go stale."""
+    """Join the workflow's own text and each model's settings, which so cannot go stale."""
     workflow = workflow_named(name)
     lines = [(TEMPLATES / f"{workflow.name}.toml").read_text(encoding="utf-8")]
     for kind in workflow.kinds:

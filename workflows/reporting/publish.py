@@ -19,13 +19,13 @@ PLACING_SECONDS = 60
 
 
 def report_folder(record: StudyRecord, workspace: Workspace) -> Path:
-    """The report of a version that another has superseded lies beneath the latest one's."""
+    """Return a report's folder. A superseded version's lies beneath the latest one's."""
     folder = workspace.report_folder(record.name)
     return folder / f"earlier-{record.study.key}" if record.is_superseded else folder
 
 
 def current_report(record: StudyRecord, workspace: Workspace) -> Path | None:
-    """The page, if it was written from just these results."""
+    """Return the report's page, if it was written from just these results."""
     folder = report_folder(record, workspace)
     stamp, page = folder / FINGERPRINT, folder / "index.html"
     fresh = page.exists() and stamp.exists() and stamp.read_text() == record.fingerprint

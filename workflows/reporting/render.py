@@ -70,7 +70,7 @@ def _write(path: Path, page: str) -> None:
 
 
 def _page_path(name: str) -> str:
-    """A digest keeps apart the names that differ only in case or in odd characters."""
+    """Name a page, with a digest for names that differ only in case or in odd characters."""
     plain = "".join(c for c in name if c.isascii() and (c.isalnum() or c == "-"))
     return f"pages/{plain[:LONGEST_FILE_NAME]}-{sha256(name.encode()).hexdigest()[:6]}.html"
 

@@ -22,7 +22,7 @@ def write_csv(parts: Parts, file: TextIO) -> None:
 
 
 def write_file(parts: Parts, path: Path) -> None:
-    """In the format that its suffix names. An earlier file is replaced only by a whole one."""
+    """Write a table in its suffix's format. An earlier file is replaced only by a whole one."""
     writers = {".csv": _csv, ".parquet": _parquet, ".xlsx": _xlsx}
     if path.suffix.lower() not in writers:
         raise InputError(f"{path}: the name should end in .csv, .parquet or .xlsx.")

@@ -117,7 +117,7 @@ class StoredModel:
         return forms
 
     def usable_forms(self, words: Iterable[Word]) -> list[Form]:
-        """Like `forms`, but refuses any word that the model cannot take."""
+        """Split words as `forms` does, and refuse any that the model cannot take."""
         forms = self.forms(words)
         problems = Problems()
         problems.add(*(f"{' '.join(f)}: {why}" for f in forms if (why := self.scorer.obstacle(f))))

@@ -28,7 +28,7 @@ UNDEFINED = ItemEstimate(np.nan, np.full(GROUPS, np.nan))
 
 
 def groups_of(forms: Sequence[Form]) -> Ints:
-    """A form has the same group in every trial."""
+    """Assign forms to groups, so that a form has the same group in every trial."""
     return np.fromiter((crc32(" ".join(form).encode()) % GROUPS for form in forms), np.int64)
 
 
@@ -43,7 +43,7 @@ def mean(values: Floats, groups: Ints) -> ItemEstimate:
 
 
 def shares_below(scores: Floats, others: Floats, weights: Floats) -> Floats:
-    """For each score, the weighted share of the others that it beats. A tie counts as half."""
+    """Return the weighted share of the others that each score beats, with ties as half."""
     order = np.argsort(others, kind="stable")
     ranked, totals = others[order], np.concatenate([[0], np.cumsum(weights[order])])
     below, up_to = ranked.searchsorted(scores, "left"), ranked.searchsorted(scores, "right")
@@ -51,7 +51,7 @@ def shares_below(scores: Floats, others: Floats, weights: Floats) -> Floats:
 
 
 def auc(scores: Floats, better: Floats, worse: Floats, strata: Ints, groups: Ints) -> ItemEstimate:
-    """The chance that a better item outscores a worse one of its stratum, with DeLong's error.
+    """Estimate how often a better item outscores a worse of its stratum, with DeLong's error.
 
     `better` and `worse` weight the items, and are 0 for those that take no part.
     """
@@ -89,7 +89,7 @@ def correlations(x: Floats, y: Floats, ranked: bool = False) -> Floats:
 def correlation(
     x: Floats, y: Floats, among: NDArray[np.bool_], ranked: bool = False
 ) -> ItemEstimate:
-    """Over the items marked by `among`, with the jackknife's error."""
+    """Estimate a correlation over the items marked by `among`, with the jackknife's error."""
     count = GROUPS if len(x) <= 4 * GROUPS else GROUPS // 4  # each group costs a whole pass
     groups = (np.random.default_rng(0).permutation(len(x)) % count)[among]
     x, y, used = x[among, None], y[among, None], np.unique(groups)

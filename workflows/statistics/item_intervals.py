@@ -11,7 +11,7 @@ BySeed = Mapping[int, ItemEstimate]
 
 
 def interval(estimates: Collection[ItemEstimate]) -> Interval:
-    """Of the mean over seeds. With one seed, it covers the choice of items alone.
+    """Return the interval of the mean over seeds. With one seed it covers items alone.
 
     The variances over items and over seeds are added, with Satterthwaite's degrees of freedom.
     Their interaction is in both, so the interval errs on the wide side.
@@ -32,7 +32,7 @@ def interval(estimates: Collection[ItemEstimate]) -> Interval:
 
 
 def bounded_interval(estimates: Collection[ItemEstimate], floor: float) -> Interval:
-    """For a figure between `floor` and 1: on Fisher's scale, which for an AUC is the logit."""
+    """Return the interval of a figure between `floor` and 1, by way of Fisher's scale."""
     mean, low, high = interval(estimates)
     middle, half = (1 + floor) / 2, (1 - floor) / 2
     r = (mean - middle) / half

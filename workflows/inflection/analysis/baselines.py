@@ -34,7 +34,7 @@ class Predictor:
         self._guess = dict(sorted(sorted(counts, reverse=True), key=counts.__getitem__))
 
     def hits(self, forms: Iterable[Form]) -> NDArray[np.bool_]:
-        """For each symbol and end of word in turn, whether it was guessed."""
+        """Tell for each symbol and end of word whether the baseline guessed it."""
         steps, predict = (step for form in forms for step in _steps(form)), cache(self._predict)
         return np.fromiter((predict(prefix) == symbol for prefix, symbol in steps), bool)
 
@@ -54,7 +54,7 @@ def _steps(form: Form) -> Iterator[tuple[Form, str]]:
 
 
 def uniqueness_points(forms: Sequence[Form], lexicon: Iterable[Form]) -> list[int]:
-    """How many symbols tell each form from every other in the lexicon.
+    """Return how many symbols tell each form from every other in the lexicon.
 
     A form that begins another needs its end marker too: its length plus one.
     """
@@ -67,7 +67,7 @@ def uniqueness_points(forms: Sequence[Form], lexicon: Iterable[Form]) -> list[in
 
 
 def prefix_numbers(forms: Iterable[Form]) -> NDArray[np.int64]:
-    """For each symbol and end of word in turn, the trie's node that it leads to."""
+    """Return the trie's node that each symbol and end of word leads to."""
     numbers: dict[tuple[Form, str], int] = {}
     steps = (step for form in forms for step in _steps(form))
     return np.fromiter((numbers.setdefault(step, len(numbers)) for step in steps), np.int64)

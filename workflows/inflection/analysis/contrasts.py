@@ -82,7 +82,7 @@ def of_claims(maps: Sequence[TrialResults]) -> Contrasts:
 
 
 def of_frequency(maps: Sequence[TrialResults], uniform: Sequence[TrialResults]) -> Contrasts:
-    """The slope on how often a form was presented, less the same slope on the uniform map.
+    """Estimate the slope on a form's exposures, less the same slope on the uniform map.
 
     Frequent forms are short and irregular, so a map that never saw frequencies shows a slope too.
     """

@@ -27,7 +27,7 @@ class Bigrams:
         self._next = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
 
     def redraw(self, form: Form, start: int, end: int, rng: np.random.Generator) -> Form | None:
-        """With new symbols from `start` to `end` that join their neighbours by known bigrams."""
+        """Replace the symbols from `start` to `end` by others that make known bigrams."""
         codes = [self._edge, *(self._codes[symbol] for symbol in form), self._edge]
         # Each symbol's chance of leading to the one after the gap, from the gap's end backwards.
         chances = [self._next[:-1, codes[end + 1]]]
@@ -42,7 +42,7 @@ class Bigrams:
 
 
 def matched(items: TrialResults) -> dict[int, Form]:
-    """By the held-out form's row. One for which no new stem can be found is left out."""
+    """Draw a nonword for each held-out form that can have a new stem, by the form's row."""
     forms, words = items.dataset.forms, items.words
     bigrams = Bigrams(list(compress(forms, ~items.held_out)), items.dataset.symbols)
     starts, ends = words["stem_start"].fillna(0), words["stem_end"].fillna(words["length"])
@@ -60,7 +60,7 @@ def matched(items: TrialResults) -> dict[int, Form]:
 
 
 def nonword_table(items: TrialResults, model: Model) -> pd.DataFrame:
-    """The held-out forms, each with its nonword and the measures of that, indexed as `words`."""
+    """List the held-out forms with their nonwords and those measures, indexed as `words`."""
     found = matched(items)
     table = items.words.loc[list(found), ["lemma", "form", "segments", "length", "regular"]]
     table["nonword"] = pd.array([" ".join(form) for form in found.values()], dtype="str")

@@ -16,7 +16,7 @@ class SymbolLayout:
     """Where each word's symbols and end marker lie in a table by symbol."""
 
     def __init__(self, forms: pd.DataFrame) -> None:
-        """From the columns `length`, `stem_start` and `stem_end`."""
+        """Locate the symbols from the words' columns `length`, `stem_start` and `stem_end`."""
         sizes = forms["length"].to_numpy() + 1
         self.word = np.repeat(np.arange(len(forms)), sizes)
         self._starts = np.cumsum(sizes) - sizes
@@ -44,7 +44,7 @@ class SymbolLayout:
         }
 
     def mean(self, values: NDArray[np.generic], where: Mask | bool = True) -> Floats:
-        """By word, and NaN for a word with no symbol to average."""
+        """Average values by word, giving NaN for a word with no symbol to average."""
         chosen = np.broadcast_to(where, values.shape)
         word, words = self.word[chosen], len(self._starts)
         with np.errstate(invalid="ignore"):
@@ -52,7 +52,7 @@ class SymbolLayout:
             return totals / np.bincount(word, minlength=words)
 
     def sharing(self, nodes: NDArray[np.int64], lemmas: pd.Series) -> dict[str, Floats]:
-        """The share of a word's nodes that another word uses too, averaged over those others.
+        """Return the mean share of a word's nodes that each other word uses too.
 
         They are the words of its own paradigm, or those of the rest. Words with no lemma take no
         part.
@@ -72,6 +72,6 @@ class SymbolLayout:
 
 
 def _company(keys: NDArray[np.int64], counted: Mask) -> Floats:
-    """For each key, how many of the counted ones equal it."""
+    """Count, for each key, how many of the counted keys equal it."""
     groups = np.unique(keys, return_inverse=True)[1]
     return np.bincount(groups, counted).astype(float)[groups]

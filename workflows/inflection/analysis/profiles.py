@@ -50,7 +50,7 @@ def _filled(rows: Rows, distance: float) -> bool:
 
 
 def _curves(by_seed: dict[int, Rows], points: Floats) -> Iterator[tuple[object, ...]]:
-    """From one fit a seed, whose coefficients are the means at these distances."""
+    """Make curves from each seed's fit, whose coefficients are the means by distance."""
     designs = {
         seed: LinearDesign(np.equal.outer(rows.columns["distance"], points) * 1.0, rows.paradigms)
         for seed, rows in by_seed.items()
@@ -72,7 +72,7 @@ def _curves(by_seed: dict[int, Rows], points: Floats) -> Iterator[tuple[object, 
 
 
 def _local_line(points: Floats, distance: float) -> Floats:
-    """Each point's weight in a straight line through those near this distance."""
+    """Return each point's weight in a straight line through those near this distance."""
     if len(points) == 1:
         return np.ones(1)
     nearness = np.exp(-(((points - distance) / BANDWIDTH) ** 2) / 2)

@@ -23,7 +23,7 @@ CLASSES = ("regular", "unseen")  # terms that are 0 or 1
 
 
 def paradigm_keys(table: pd.DataFrame) -> Keys:
-    """A number for each row's lemma. A form with no lemma is a paradigm of its own."""
+    """Return a number for each row's lemma. A form with no lemma is a paradigm of its own."""
     return pd.util.hash_array(table["lemma"].fillna(table["segments"]).to_numpy(object))
 
 

@@ -81,11 +81,11 @@ class TrialResults:
         return other
 
     def sharing(self) -> dict[str, Floats]:
-        """Those columns of `words`, at a fraction of the cost."""
+        """Compute the sharing columns of `words` alone, which is much quicker than all."""
         return self._sharing(self._record.symbols(self.trial, "bmu")["bmu"].to_numpy(np.int64))
 
     def exposures(self, regime: str) -> NDArray[np.int64]:
-        """How often each form is presented in an epoch, with this trial's seed and that regime."""
+        """Count each form's presentations in an epoch, with this trial's seed and that regime."""
         task = Task(lexicon_of(self.dataset), self.held_out, self.trial.seed)
         settings = self.settings.model_copy(update={"regime": regime})
         shown = np.zeros(len(self.held_out), np.int64)

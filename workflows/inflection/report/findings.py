@@ -61,18 +61,18 @@ class Findings:
         return [self.variants[place] for place in np.unique(places)]
 
     def drawn_conditions(self, variant: str) -> list[Condition]:
-        """Those that get a panel each."""
+        """Choose the conditions that get a panel each."""
         return [c for c in self.conditions if c.variant == variant][:MOST_DATASETS_DRAWN]
 
     def of_variant(self, caption: str, variant: str) -> str:
         return f"{self.setting(variant)}: {caption}" if self.swept else caption
 
     def rows(self, key: Key) -> pd.DataFrame:
-        """One effect, in each dataset and over them all, at each setting."""
+        """Select one effect's rows, in each dataset and over them all, at each setting."""
         return self._by_key.get(key, self.effects.iloc[:0])
 
     def overall(self, key: Key) -> pd.DataFrame:
-        """A row a setting: the mean over datasets, or the only dataset's."""
+        """Select a row for each setting: the mean over datasets, or the only dataset's."""
         rows = self.rows(key)
         return rows[(rows["dataset"] == ALL) | ~rows["variant"].duplicated(keep=False)]
 
@@ -86,14 +86,14 @@ class Findings:
         return rows[(rows[list(Key._fields)] == list(key)).all(axis=1)]
 
     def written(self, rows: pd.DataFrame, datasets: int | None = None) -> pd.Series:
-        """A mean of fewer than so many datasets, by default the study's, says how many it has."""
+        """Write an estimate, with its number of datasets if that is fewer than expected."""
         datasets = datasets or len(self.datasets)
         short = (rows["dataset"] == ALL) & (rows["datasets"] < datasets)
         counts = [f" in {count} of {datasets} datasets" for count in rows["datasets"]]
         return written(rows) + pd.Series(counts, rows.index, dtype="str").where(short, "")
 
     def setting(self, variant: str) -> str:
-        """Its label, without the model's if there is only one."""
+        """Return a setting's label, without the model's name if there is only one model."""
         return self._settings[variant]
 
     def side_by_side(self, keys: Mapping[str, Key], pooled: bool = True) -> pd.DataFrame:
@@ -114,14 +114,14 @@ class Findings:
     def table(
         self, name: str, caption: str, keys: Mapping[str, Key], folded: bool = False
     ) -> list[Table]:
-        """Of these effects, if any was estimated."""
+        """Make a table of these effects, if any was estimated."""
         shown = self.side_by_side(keys)
         data = pd.concat([self.rows(key) for key in keys.values()])
         folded |= len(shown) > MOST_ROWS_OPEN
         return [Table(name, caption, data, self.headed(shown), folded)] if len(shown) else []
 
     def headed(self, table: pd.DataFrame) -> pd.DataFrame:
-        """With headings for readers, and no column for the setting if there is only one."""
+        """Give a table headings for readers, and drop the setting if there is only one."""
         if self.swept:
             table = table.assign(variant=table["variant"].map(self._settings))
         else:

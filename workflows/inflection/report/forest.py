@@ -17,7 +17,7 @@ _MARKERS = "osD^v"
 
 
 def forest(panels: Mapping[str, Mapping[str, pd.DataFrame]], columns: int = 3) -> Figure:
-    """A panel for each title, with a row a dataset, and a colour for each series of effects."""
+    """Draw a panel for each title, with a row for each dataset and a colour for each series."""
     tables = [rows for series in panels.values() for rows in series.values()]
     datasets = sorted(pd.concat(tables)["dataset"].unique(), key=lambda name: name == ALL)
     names = list(dict.fromkeys(n for series in panels.values() for n in series if len(series[n])))
@@ -43,7 +43,7 @@ def forest(panels: Mapping[str, Mapping[str, pd.DataFrame]], columns: int = 3) -
 
 
 def visible_range(rows: pd.DataFrame) -> tuple[float, float]:
-    """All estimates and intervals, but for the ends of one that would flatten the rest."""
+    """Return limits that hold all intervals, except one that would flatten the rest."""
     widest = 3 * np.nan_to_num((rows["high"] - rows["low"]).median())
     low = np.fmax(rows["low"].fillna(rows["estimate"]), rows["estimate"] - widest).min()
     high = np.fmin(rows["high"].fillna(rows["estimate"]), rows["estimate"] + widest).max()

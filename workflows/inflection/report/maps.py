@@ -79,7 +79,7 @@ def _figure(findings: Findings, condition: Condition, folded: bool) -> Figure:
 
 
 def _examples(record: StudyRecord, trial: Trial) -> list[Form]:
-    """The two commonest trained forms of a regular paradigm, and of an irregular one."""
+    """Return the two commonest trained forms of a regular paradigm, and of an irregular one."""
     dataset = record.dataset(trial)
     forms = described(dataset)[record.words(trial)["held_out"] == 0]
     forms = forms.sort_values("frequency", ascending=False, kind="stable")

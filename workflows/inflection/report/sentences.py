@@ -64,7 +64,7 @@ def _in_the_words(findings: Findings, claim: Claim, overall: pd.DataFrame) -> st
 
 
 def _sides(rows: pd.DataFrame) -> pd.Series:
-    """By setting: 1 if the interval lies above zero, −1 if below, and otherwise 0."""
+    """Give each setting 1 if its interval lies above zero, −1 if below, and otherwise 0."""
     return ((rows["low"] > 0).astype(int) - (rows["high"] < 0)).set_axis(rows["variant"])
 
 

@@ -27,7 +27,7 @@ _POINT: Style = {"linestyle": "", "color": "black", "markersize": 7}
 def by_setting(
     findings: Findings, name: str, caption: str, keys: Mapping[str, Key]
 ) -> list[Figure]:
-    """A panel for each of these effects that was estimated, if the study is a sweep."""
+    """Draw a panel for each of these effects that was estimated, if the study is a sweep."""
     keys = {title: key for title, key in keys.items() if len(findings.overall(key))}
     if not (findings.swept and keys):
         return []
@@ -70,7 +70,7 @@ def _draw(panel: Axes, findings: Findings, key: Key, lines: dict[str, Style]) ->
 
 
 def _name_settings(panel: Axes, findings: Findings) -> None:
-    """By their values, if one model is swept, and otherwise by their labels."""
+    """Name the settings by their values if one model is swept, and else by their labels."""
     trials = {c.variant: c.trials[0] for c in findings.conditions}.values()
     labels = findings.variants
     if len({trial.model for trial in trials}) == 1:

@@ -92,14 +92,14 @@ class DatasetComparison:
         return item_intervals.difference(variants.get(variant, {}), variants.get(rival, {}))
 
     def leaders(self, metric: str) -> dict[str, str]:
-        """The best variant of each kind, best first. The baseline is a kind of its own."""
+        """Return the best variant of each kind, best first. The baseline is a kind too."""
         best: dict[str, str] = {}
         for variant in sorted(self.estimates[metric], key=lambda v: -self.mean(metric, v)):
             best.setdefault(self.kinds.get(variant, variant), variant)
         return best
 
     def leading(self, variants: Iterable[str], limit: int) -> list[str]:
-        """At most that many, the best by the main metric, in the study's order."""
+        """Return at most so many of the best variants, in the study's order."""
         variants, main = list(variants), next(iter(self.estimates), None)
         means = [self.mean(main, variant) if main else 0 for variant in variants]
         return [variants[i] for i in sorted(np.argsort(-np.array(means), kind="stable")[:limit])]

@@ -64,7 +64,7 @@ class JudgedForms:
         return {name: value for name, value in found.items() if not np.isnan(value)}
 
     def metrics(self, scores: Floats) -> dict[str, float]:
-        """Each is over all its forms, so it is undefined if the model cannot score one."""
+        """Compute the metrics of ratings and tests. One is undefined if any form is unscored."""
         ratings, metrics = self.table["rating"].to_numpy(), {}
         for name, kept, ranked in self._correlations():
             r = correlations(scores[kept, None], ratings[kept, None], ranked)[0]
@@ -120,7 +120,7 @@ def judged_forms_of(dataset: Dataset) -> JudgedForms:
 
 
 def for_items(model: Model, dataset: Dataset) -> Model:
-    """The model, with any segments that only the rated and test forms have."""
+    """Extend the model with any segments that only the rated and test forms have."""
     return model if dataset.test_features is None else model.with_segments(dataset.test_features)
 
 

@@ -91,7 +91,7 @@ class Places:
         return _with_counts(pd.DataFrame({"identical": list(DOUBLINGS)}), observed, expected)
 
     def ratings(self, scores: Floats) -> tuple[Floats, Floats]:
-        """A model's mean percentile for each row of `pair_counts` and of `doubling_counts`.
+        """Return a model's mean percentile for each row of `pair_counts` and of `doubling_counts`.
 
         Percentiles are among the unattested forms of one length that repeat no segment.
         """

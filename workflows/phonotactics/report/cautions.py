@@ -56,7 +56,7 @@ def cautions(analysis: DatasetComparison) -> Iterator[Block]:
 
 
 def _named(some: list[Trial], trials: list[Trial]) -> str:
-    """By the model's label, where all its settings are meant."""
+    """Name the variants, by their model's label where all its settings are meant."""
     partly = {trial.model for trial in trials if trial not in some}
     return listed(dict.fromkeys(t.variant if t.model in partly else t.model for t in some))
 

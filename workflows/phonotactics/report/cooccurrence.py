@@ -82,7 +82,7 @@ def _mean_ratings(analysis: DatasetComparison, part: int) -> pd.DataFrame:
 
 
 def _with_ratings(counts: pd.DataFrame, ratings: pd.DataFrame) -> pd.DataFrame:
-    """A row for each row of the counts and each model."""
+    """Return a row for each row of the counts and each model."""
     parts = [counts.assign(model=model, percentile=column) for model, column in ratings.items()]
     return pd.concat(parts, ignore_index=True)
 

@@ -89,7 +89,7 @@ def _verdicts(analysis: DatasetComparison) -> list[Block]:
 
 
 def _contests(analysis: DatasetComparison, kind: str) -> Iterator[Contest]:
-    """That kind's best variant against the best of each other kind, on every metric."""
+    """Set that kind's best variant against the best of each other kind, on every metric."""
     for metric in filter(MEANINGS.__contains__, analysis.estimates):
         rivals = analysis.leaders(metric)
         if (model := rivals.pop(kind, None)) is None:

@@ -34,5 +34,5 @@ def draw_cells(
 
 
 def centred(names: Iterable[str]) -> dict[float, str]:
-    """A name for each column."""
+    """Write a name at the centre of each column."""
     return {column + 0.5: name for column, name in enumerate(names)}

@@ -22,7 +22,7 @@ CELL = 0.15  # inches
 
 
 def picture(model: Cnet, forms: Sequence[Form] = ()) -> Figure:
-    """A block for each unit, the most influential first, in bands across the page."""
+    """Draw a block for each unit, the most influential first, in bands across the page."""
     names = np.array([*model.features.names, BOUNDARY])
     weights = as_penalties(model.network).V.reshape(-1, model.slots, len(names))
     features = np.sort(np.argsort(-abs(weights).max(axis=(0, 1)))[:FEATURES_DRAWN])

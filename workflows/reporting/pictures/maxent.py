@@ -17,7 +17,7 @@ ROW, LETTER = 0.2, 0.07  # inches
 
 
 def picture(model: Maxent, forms: Sequence[Form] = ()) -> Figure:
-    """The heaviest constraints, and before them those that the forms violate."""
+    """Draw the constraints that the forms violate, and then the heaviest others."""
     forms = forms[:FORMS_DRAWN]
     counts = np.array(list(model.violations(Coded.of(forms, model.symbols))), np.int64)
     counts = counts.reshape(len(model.constraints), len(forms))
