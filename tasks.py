@@ -23,7 +23,7 @@ TASKS = {
         "wuglab run inflection --set seeds=[1,2]",
     ],
     "test": ["pytest -n 2 -m 'not slow'"],
-    "test-slow": ["pytest -n 2 -m slow"],
+    "test-slow": ["pytest -n 3 --dist worksteal -m slow"],
     "lint": [
         "ruff check",
         "ruff format --check",

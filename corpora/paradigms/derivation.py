@@ -1,6 +1,6 @@
 """Derives labels, classes and stems for the paradigms of one part of speech.
 
-It knows nothing of the language. docs/inflection.md gives the method in words.
+It knows nothing of the language. docs/annotation.md gives the method in words.
 """
 
 from collections import Counter

@@ -49,6 +49,12 @@ class RegularPatterns:
             lemma: kept for lemma, rows in paradigms.items() if (kept := self._evidence(rows))
         }
         self._inventory = Inventory(evidence, self.affixes)
+        self._usual_suffixes = {
+            suffix
+            for known in self._inventory.by_cell[SUFFIX].values()
+            for suffix, support in known.items()
+            if suffix and support == Support.FIRM
+        }
         self._parser = Parser(self._inventory)
         parses = {lemma: self._parser.parses(rows) for lemma, rows in evidence.items()}
         self._alternations = Alternations(parses.values(), self._inventory, alphabet)
@@ -88,6 +94,7 @@ class RegularPatterns:
             changes = (self._alternations.support(parse, cut, change) for change in cut.changes)
             words.append(self._word(parse.stem, cut.cell, cut.word, min([cut.support, *changes])))
         firm = {word.word for word in words if word.support == Support.FIRM}
+        firm |= {word.word for word in words if self._fits_another_cell(parse.stem, word.word)}
         by_cell = defaultdict(list)
         for word in words:
             by_cell[word.cell].append(word)
@@ -98,6 +105,10 @@ class RegularPatterns:
         )
         without_slips = min(cells[int(_STRAY_CELLS * len(cells))].support, Support.FAIR)
         return Judgement(max(cells[0].support, without_slips), parse, cells[0])
+
+    def _fits_another_cell(self, stem: str, word: str) -> bool:
+        """Tell whether a word is the stem with some cell's usual suffix, as a misfiled form is."""
+        return word.startswith(stem) and word[len(stem) :] in self._usual_suffixes
 
     def _word(self, stem: str, cell: str, word: str, support: Support) -> WordSupport:
         if stem not in word:
@@ -127,7 +138,7 @@ def _is_like(affix: str, usual: str) -> bool:
 def _of_cell(words: list[WordSupport], firm: set[str]) -> WordSupport:
     """Return the word that stands for a cell. A regular word beside an odd one is a doubt."""
     best = max(words)
-    if best.support == Support.FIRM:  # a second word that is regular elsewhere is a syncretism
+    if best.support == Support.FIRM:  # a second word that suits another cell does no harm
         words = [word for word in words if word is best or word.word not in firm]
     worst = min(words)
     if (divided := min(best.support, Support.FAIR)) > worst.support:

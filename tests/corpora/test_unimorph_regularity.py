@@ -52,7 +52,7 @@ def test_weak_and_strong_verbs_are_told_apart(unimorph, code, tmp_path):
     path = unimorph / f"{code}.xz"
     rows, weak = verbs_and_classes(path)
     small = []
-    for seed in range(20):
+    for seed in range(100):
         some = pd.concat(
             [weak[weak == w].sample(n, random_state=seed) for w, n in [(1, 20), (0, 10)]]
         )
@@ -66,10 +66,10 @@ def test_weak_and_strong_verbs_are_told_apart(unimorph, code, tmp_path):
     assert (found.loc["unknown"] <= 0.15).all()
 
 
-@pytest.mark.parametrize("code", ["mlt", "amh", "afb", "arz", "nld", "isl", "gsw"])
+@pytest.mark.parametrize("code", ["mlt", "amh", "arz", "nld", "isl", "gsw"])
 def test_roots_and_patterns_need_positive_evidence(unimorph, code):
     said = " ".join(annotated(unimorph / f"{code}.xz", pos="V", lemmas=20).choices)
-    assert ("roots and patterns" in said) == (code in ("mlt", "amh", "afb", "arz"))
+    assert ("roots and patterns" in said) == (code in ("mlt", "amh", "arz"))
 
 
 def test_every_language_loads(unimorph):

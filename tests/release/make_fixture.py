@@ -32,8 +32,37 @@ STUDIES = {
         maxent = { max_constraints = 8 }
         ngram = {}
         tsom = { side = 8, epochs = 2, input = "features" }
+        likely = { kind = "cnet", hidden = 2, epochs = 2, training = "likelihood" }
+        induced = { kind = "maxent", preset = "words" }
+        neighbours = {}
+    """,
+    "tuned": """
+        workflow = "inflection"
+        seeds = [1]
+        datasets = ["dutch"]
+        data.dutch = { path = "examples/dutch.xlsx", lemmas = 8 }
+        search = { objective = "recall_accuracy", candidates = 13 }
+        [models.tsom]
+        preset = "generalising"
+        side = 12
+        alpha = { low = 0.1, high = 0.5 }
+    """,
+    "nonce": """
+        workflow = "wug"
+        seeds = [1]
+        datasets = ["dutch"]
+        data.dutch = { path = "examples/dutch.xlsx", tests = "examples/nonce.csv", holdout = 0.2 }
+        models = { rules = {}, analogy = {}, ngram = {} }
     """,
 }
+
+TABLES = {
+    "verbs": ("trials", "epochs", "words", "symbols", "effects"),
+    "harmony": ("trials", "epochs", "words", "symbols", "tests"),
+    "tuned": ("trials", "search"),
+    "nonce": ("trials", "answers"),
+}
+NONCE = ["zwinken", "plaken"]
 
 
 def write(folder):
@@ -41,18 +70,22 @@ def write(folder):
     shutil.copytree(HERE.parents[1] / "examples", "examples")
     for name in ("expected", "models"):
         Path(name).mkdir()
-    scores = {}
+    scores, forms = {}, {}
     for name, text in STUDIES.items():
         Path(f"{name}.toml").write_text(text)
         results = wuglab.run(f"{name}.toml", serial=True, report=False)
-        for table in ("trials", "epochs", "words", "symbols"):
+        for table in TABLES[name]:
             results.table(table).to_parquet(f"expected/{name}.{table}.parquet")
-        words = results.table("words")["segments"].head(5).tolist()
         for trial in results.table("trials")["trial"]:
             model = wuglab.load(trial)
-            Path(f"models/{trial}.safetensors").write_bytes(model.save().to_bytes())
-            scores[trial] = dict(zip(words, model.score(words).tolist(), strict=True))
+            model.save(f"models/{trial}.safetensors")
+            if model.kind in ("rules", "analogy"):
+                forms[trial] = model.inflect(NONCE, "ptcp", top=2).to_dict("list")
+            else:
+                words = [" ".join(model.symbols[start : start + 3]) for start in range(5)]
+                scores[trial] = dict(zip(words, model.score(words).tolist(), strict=True))
     Path("expected/scores.json").write_text(json.dumps(scores))
+    Path("expected/forms.json").write_text(json.dumps(forms))
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def follow(lab, page):
     ("page", "expected"),
     [
         ("tutorial-verbs.md", "regularTRUE"),
-        ("tutorial-ucla.md", "Vowel"),
+        ("tutorial-ucla.md", "*[^+back][-word_boundary][+back]"),
         ("tutorial-wug.md", "zwinken,pst.sg,zwonk,"),
         ("maxent.md", "units"),
         ("python.md", "(1764, "),
@@ -54,7 +54,7 @@ def test_a_model_can_be_added_as_the_manual_says(lab):
     assert lab.spawn(sys.executable, "-m", "pip", *install).wait().status == 0
     path = os.pathsep.join([str(lab.folder / "site"), os.environ.get("PYTHONPATH", "")])
     models = "--set=models={initial.smoothing=[2, 3]}"
-    assert "initial smoothing=3" in lab.run("run", "grams.toml", models, PYTHONPATH=path).out
+    assert "initial smoothing=3" in lab.run("run", "grams.toml", models, PYTHONPATH=path).err
 
 
 @pytest.mark.slow

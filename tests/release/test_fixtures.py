@@ -60,6 +60,20 @@ def test_a_model_of_each_kind_scores_as_it_did(scores):
     assert kinds >= {"cnet", "maxent", "ngram", "tsom"}
 
 
+@pytest.mark.parametrize("archive", ARCHIVES[1:], ids=lambda archive: archive.name)
+def test_a_model_inflects_as_it_did(archive, lab):
+    with tarfile.open(archive) as packed:
+        packed.extractall(lab.folder, filter="data")
+    forms = json.loads(Path("expected/forms.json").read_text())
+    assert len(forms) >= 2
+    for trial, expected in forms.items():
+        for source in (trial, f"models/{trial}.safetensors"):
+            words = list(dict.fromkeys(expected["word"]))
+            found = wuglab.load(source).inflect(words, "ptcp", top=2)
+            assert found["form"].tolist() == expected["form"]
+            assert found["score"].tolist() == pytest.approx(expected["score"], abs=1e-5)
+
+
 def test_the_trials_keep_their_ids(scores, command, request):
     """After raising a revision on purpose, add a fixture with the new ids."""
     studies = {path.name.partition(".")[0] + ".toml" for path in Path().glob("expected/*.parquet")}
@@ -77,7 +91,12 @@ def test_the_reports_are_written_and_mlflow_opens_the_models(scores, lab):
         assert "<img" in wuglab.results(study).report().read_text()
     lab.run("sync")
     client = MlflowClient(f"sqlite:///{lab.workspace}/mlflow.db")
-    runs = {run.data.tags["wuglab.trial"]: run for run in client.search_runs(["1", "2"])}
+    experiments = [each.experiment_id for each in client.search_experiments()]
+    runs = {
+        run.data.tags["wuglab.trial"]: run
+        for run in client.search_runs(experiments)
+        if "wuglab.trial" in run.data.tags
+    }
     for trial, expected in scores.items():
         model = pyfunc.load_model(f"{runs[trial].info.artifact_uri}/model")
         found = model.predict(pd.DataFrame({"form": list(expected)}))["score"]

@@ -1,17 +1,20 @@
 """An effect over languages, taken as a sample of languages within a sample of families."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize
-from scipy.special import stdtr, stdtrit
+from scipy.optimize import brentq, minimize
+from scipy.special import ndtr, softmax, stdtr, stdtrit
 
 from wuglab.workflows.statistics.intervals import LEVEL, Interval
 from wuglab.workflows.statistics.regression import Floats
 
 LEAST_FAMILIES = 3
+# Equally likely variances, as shares of the estimates' own, whose roots are half-Cauchy.
+_PRIOR_SHARES = np.tan(np.pi / 2 * (np.arange(24) + 0.5) / 24) ** 2
 
 
 class OverLanguages(NamedTuple):
@@ -29,7 +32,9 @@ def over_languages(
     """Fit a three-level meta-analysis by restricted maximum likelihood.
 
     Each language's sampling variance is taken as known, which statsmodels' mixed models do not
-    allow. The intervals are Student's, with degrees of freedom from the number of families.
+    allow. The mean's interval is Student's, with degrees of freedom from the number of families.
+    A new language's averages over the variances that the data allow, since with few languages
+    the best-fitting ones are often zero, and would make it too narrow.
     """
     family, names = pd.factorize(np.asarray(families, dtype=object))
     if len(names) < LEAST_FAMILIES:
@@ -60,17 +65,28 @@ def over_languages(
     _, mean, *variances_of_mean = fitted(shares)
     variance, (between, within) = max(variances_of_mean), shares * scale
 
-    def interval(spread: float, freedom: int) -> Interval:
-        margin = float(stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(spread))
-        return Interval(mean, mean - margin, mean + margin)
+    margin = float(stdtrit(len(names) - 1, (1 + LEVEL) / 2) * np.sqrt(variance))
+    grid = np.array(list(product(_PRIOR_SHARES if bounds[0][1] else [0.0], _PRIOR_SHARES)))
+    misfits, centres, spreads, _ = np.array(list(map(fitted, grid))).T
+    ends = _mixture_ends(softmax(-misfits / 2), centres, np.sqrt(spreads + grid.sum(1) * scale))
 
     weights = 1 / errors
     typical = (len(y) - 1) * weights.sum() / (weights.sum() ** 2 - weights @ weights)
     return OverLanguages(
-        mean=interval(variance, len(names) - 1),
+        mean=Interval(mean, mean - margin, mean + margin),
         p_value=float(2 * stdtr(len(names) - 1, -abs(mean) / np.sqrt(variance))),
-        new_language=interval(variance + between + within, len(names) - 2),
+        new_language=Interval(mean, *ends),
         family_sd=float(np.sqrt(between)),
         language_sd=float(np.sqrt(within)),
         heterogeneity=float((between + within) / (between + within + typical)),
     )
+
+
+def _mixture_ends(weights: Floats, means: Floats, deviations: Floats) -> list[float]:
+    """Return the ends of the central interval of a mixture of normal distributions."""
+
+    def excess(value: float, share: float) -> float:
+        return weights @ ndtr((value - means) / deviations) - share
+
+    reach = means.min() - 9 * deviations.max(), means.max() + 9 * deviations.max()
+    return [brentq(excess, *reach, args=((1 + side * LEVEL) / 2,)) for side in (-1, 1)]

@@ -1,0 +1,58 @@
+"""Stored metrics and reports are renewed only when the revision of their analysis rises."""
+
+import json
+import re
+import shutil
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+import wuglab
+from lab import ROOT
+from wuglab.storage.workspace import Workspace
+from wuglab.workflows.results.tables import record_named
+
+PINNED = Path(__file__).parent / "pinned"
+UCLA = {"path": "LearningData", "features": "Features", "tests": "TestingData"}
+STUDIES = {
+    "inflection": ({"path": "dutch.xlsx", "holdout": 0.2}, {"tsom": {"side": 14, "epochs": 12}}),
+    "phonotactics": (
+        {key: f"ucla/{name}.txt" for key, name in UCLA.items()},
+        {"ngram": {"order": [1, 2]}},
+    ),
+    "wug": ({"path": "dutch.xlsx", "tests": "nonce.csv"}, {"rules": {}}),
+}
+
+
+def sentences_of(report):
+    """Hash the paragraphs and headings, without their figures or what names this machine."""
+    page = report.read_text(encoding="utf-8").partition(">Provenance</h2>")[0]
+    texts = re.findall(r"<(?:p|li|h2|h3)\b[^>]*>(.*?)</(?:p|li|h2|h3)>", page, re.DOTALL)
+    words = re.findall(r"[A-Za-z]+", re.sub(r"<[^>]*>", " ", " ".join(texts)))
+    assert len(words) > 200
+    return sha256(" ".join(words).encode()).hexdigest()[:16]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workflow", STUDIES)
+def test_a_changed_analysis_has_a_new_revision(lab, workflow):
+    shutil.copytree(ROOT / "examples", lab.folder, dirs_exist_ok=True)
+    data, models = STUDIES[workflow]
+    study = {"name": "pinned", "workflow": workflow, "seeds": [1, 2], "datasets": ["data"]}
+    results = wuglab.run(
+        study | {"data": {"data": data}, "models": models}, serial=True, mirror=False
+    )
+    means = results.table("trials").select_dtypes("number").drop(columns="train_seconds").mean()
+    found = {
+        "revision": record_named(Workspace(lab.workspace), "pinned").analysis,
+        "sentences": sentences_of(results.report()),
+        "metrics": means.dropna().round(6).to_dict(),
+    }
+    new = lab.folder / f"{workflow}-analysis.json"
+    new.write_text(json.dumps(found, indent=1) + "\n")
+    pinned = json.loads((PINNED / new.name).read_text())
+    assert found["revision"] == pinned["revision"], f"Copy {new} to {PINNED}."
+    advice = "Raise the workflow's analysis_revision, or SHARED_ANALYSIS_REVISION."
+    assert found["metrics"] == pytest.approx(pinned["metrics"], abs=1e-5), advice
+    assert found["sentences"] == pinned["sentences"], advice
