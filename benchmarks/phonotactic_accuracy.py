@@ -18,8 +18,8 @@ ROOTS = WORDS | {"cnet": {"preset": "roots"}}
 ENGLISH = {"path": "english-words/english.csv", "features": "arpabet", "holdout": 0}
 ARPABET = dict(
     zip(
-        "p b t d k g ɡ f v θ ð s z ʃ ʒ h tʃ dʒ m n ŋ l ɹ r w j i ɪ e eɪ ɛ æ ɑ ɔ o oʊ ʊ u ʌ ə ɝ ɚ aɪ aʊ ɔɪ".split(),  # noqa: E501, SIM905
-        "P B T D K G G F V TH DH S Z SH ZH HH CH JH M N NG L R R W Y IY IH EY EY EH AE AA AO OW OW UH UW AH AH ER ER AY AW OY".split(),  # noqa: E501, SIM905
+        "p b t d k g ɡ f v θ ð s z ʃ ʒ h tʃ dʒ m n ŋ l ɹ r w j i ɪ e eɪ ɛ æ a ɑ ɔ o oʊ ʊ u ʌ ə ɝ ɚ aɪ aʊ ɔɪ".split(),  # noqa: E501, SIM905
+        "P B T D K G G F V TH DH S Z SH ZH HH CH JH M N NG L R R W Y IY IH EY EY EH AE AA AA AO OW OW UH UW AH AH ER ER AY AW OY".split(),  # noqa: E501, SIM905
         strict=True,
     )
 )

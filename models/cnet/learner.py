@@ -1,6 +1,8 @@
-"""Trains a c-net with Adam, by squared error or by likelihood."""
+"""Trains a c-net. Groups of its units learn apart, and the net's G is the mean of theirs."""
 
 from dataclasses import replace
+from math import ceil
+from statistics import fmean
 from typing import Self
 
 import numpy as np
@@ -8,17 +10,12 @@ import numpy as np
 from wuglab.errors import InputError
 from wuglab.forms import Features
 from wuglab.models.base import Learner, Lexicon
-from wuglab.models.cnet.likelihood import likelihood_for
+from wuglab.models.cnet.group import UnitGroup
 from wuglab.models.cnet.model import Cnet
-from wuglab.models.cnet.network import Floats, Network
-from wuglab.models.cnet.objective import STEPS, Objective, SquaredError
+from wuglab.models.cnet.network import Network
 from wuglab.models.cnet.settings import CnetSettings
 from wuglab.models.feature_tables import features_of, with_boundary
 from wuglab.models.saved import Saved
-from wuglab.models.weighting import form_weights
-
-INITIAL_SPREAD = 0.1
-MEAN_MEMORY, SQUARE_MEMORY, EPSILON = 0.9, 0.999, 1e-8  # Adam's usual constants
 
 
 class CnetLearner(Learner):
@@ -26,29 +23,16 @@ class CnetLearner(Learner):
     def warm_up() -> None:
         lexicon = Lexicon((("a", "b") * 8,), ("a", "b"))
         settings = CnetSettings.parse({"training": "likelihood", "hidden": 1}).resolved(lexicon)
-        next(CnetLearner(settings, lexicon, 0)._objective.gradients(np.random.default_rng(0)))
+        next(UnitGroup(settings, lexicon, 1, 0, 0).objective.gradients(np.random.default_rng(0)))
 
     def __init__(self, settings: CnetSettings, lexicon: Lexicon, seed: int) -> None:
-        assert settings.slots, "the settings are not resolved"
         self.epoch, self.epochs = 0, settings.epochs
-        self._settings, self._seed = settings, seed
-        features, units = features_of(lexicon), settings.hidden
-        inputs = settings.slots * (len(features.names) + 1)
-
-        # The weights are views of one vector, which Adam updates with its two running means.
-        self._state = np.zeros((3, units * (inputs + 2) + 1))
-        self._state[0] = self._random(0).normal(0, INITIAL_SPREAD, self._state.shape[1])
-        V, b, w, delta = np.split(self._state[0], units * np.arange(inputs, inputs + 3))
-        network = Network(V.reshape(units, inputs), b, w, delta)
-
-        by_likelihood = settings.training == "likelihood"
-        self._net = Cnet(features, network, settings.align, probabilistic=by_likelihood)
-        objective: type[Objective] = SquaredError
-        if by_likelihood:
-            b /= INITIAL_SPREAD  # near 0, tanh is too straight to relate one slot to another
-            objective = likelihood_for(set(map(len, lexicon.forms)), len(features.segments))
-        data = self._net.slotted(lexicon.forms), form_weights(lexicon, settings.weighting)
-        self._objective = objective(settings, self._net, *data, self._random(0).spawn(1)[0])
+        count = ceil(settings.hidden / (settings.group_size or settings.hidden))
+        self._units = np.array_split(np.arange(settings.hidden), count)
+        self._groups = [
+            UnitGroup(settings, lexicon, len(units), seed, number)
+            for number, units in enumerate(self._units)
+        ]
 
     @classmethod
     def continuing(cls, model: Cnet, settings: CnetSettings, lexicon: Lexicon, seed: int) -> Self:
@@ -57,59 +41,48 @@ class CnetLearner(Learner):
             lexicon = replace(lexicon, features=model.features)
         _check_continuable(model, settings, features_of(lexicon))
         learner = cls(settings, lexicon, seed)
-        net, old = learner._net, model.network
+        net, old = learner._groups[0].net, model.network
         names = with_boundary(net.features).names
         columns = [names.index(name) for name in with_boundary(model.features).names]
         first = (net.slots - model.slots) * (net.align == "right")
-        net.network.V[:] = 0
-        blocks = net.network.V.reshape(len(old.w), net.slots, -1)[:, first : first + model.slots]
-        blocks[:, :, columns] = old.V.reshape(len(old.w), model.slots, -1)
-        net.network.b[:] = old.b + learner._centring()
-        net.network.w[:], net.network.delta[:] = old.w, old.delta
+        for group, units in zip(learner._groups, learner._units, strict=True):
+            new = group.net.network
+            new.V[:] = 0
+            blocks = new.V.reshape(len(units), net.slots, -1)[:, first : first + model.slots]
+            blocks[:, :, columns] = old.V[units].reshape(len(units), model.slots, -1)
+            new.b[:] = old.b[units] + group.centring()
+            new.w[:], new.delta[:] = old.w[units] * len(learner._groups), old.delta
         return learner
 
     def train_epoch(self) -> None:
-        gradients = self._objective.gradients(self._random(self.epoch + 1))
-        for step, gradient in enumerate(gradients, self.epoch * STEPS):
-            self._descend(np.concatenate(gradient, axis=None), step)
+        for group in self._groups:
+            group.train_epoch(self.epoch)
         self.epoch += 1
 
     def evaluate(self) -> dict[str, float]:
-        return self._objective.curve_point()
+        points = [group.objective.curve_point() for group in self._groups]
+        return {name: fmean(point[name] for point in points) for name in points[0]}
 
     def snapshot(self) -> Saved:
-        arrays = {"state": self._state.copy(), "chains": self._objective.chains.copy()}
+        arrays = {
+            "state": np.hstack([group.state for group in self._groups]),
+            "chains": np.concatenate([group.objective.chains for group in self._groups]),
+        }
         return Saved(Cnet.kind, {"epoch": self.epoch}, arrays)
 
     def restore(self, snapshot: Saved) -> None:
         self.epoch = snapshot.details["epoch"]
-        self._state[:] = snapshot.arrays["state"]
-        if "chains" in snapshot.arrays:  # release 0.1.0 had none
-            self._objective.chains = snapshot.arrays["chains"].copy()
+        ends = np.cumsum([group.state.shape[1] for group in self._groups])
+        for number, group in enumerate(self._groups):
+            group.state[:] = np.hsplit(snapshot.arrays["state"], ends)[number]
+            if "chains" in snapshot.arrays:  # release 0.1.0 had none
+                chains = np.split(snapshot.arrays["chains"], len(self._groups))
+                group.objective.chains = chains[number].copy()
 
     def model(self) -> Cnet:
-        network = Network(*(weights.copy() for weights in self._net.network))
-        network.b[:] -= self._centring()
-        return replace(self._net, network=network, examples=self._objective.examples)
-
-    def _centring(self) -> Floats | float:
-        """Return how far the biases in training lie above those of the net on plain inputs."""
-        centre = self._objective.centre
-        return 0.0 if centre is None else self._net.network.V @ centre
-
-    def _random(self, epoch: int) -> np.random.Generator:
-        """Return an epoch's own random stream, so that a snapshot needs no random state."""
-        return np.random.default_rng([self._seed, epoch])
-
-    def _descend(self, gradient: Floats, step: int) -> None:
-        weights, mean, square = self._state
-        mean += (1 - MEAN_MEMORY) * (gradient - mean)
-        square += (1 - SQUARE_MEMORY) * (gradient**2 - square)
-        rate = self._settings.learning_rate * self._settings.last_rate ** (
-            step / (self.epochs * STEPS)
-        )
-        spread = np.sqrt(square / (1 - SQUARE_MEMORY ** (step + 1))) + EPSILON
-        weights -= rate / (1 - MEAN_MEMORY ** (step + 1)) * mean / spread
+        nets = [group.model() for group in self._groups]
+        V, b, w, delta = map(np.concatenate, zip(*(net.network for net in nets), strict=True))
+        return replace(nets[0], network=Network(V, b, w / len(nets), delta.mean(keepdims=True)))
 
 
 def _check_continuable(model: Cnet, settings: CnetSettings, features: Features) -> None:

@@ -30,6 +30,7 @@ class CnetSettings(Settings):
         "last_rate": 0.1,
         "prior_variance": 0.5,
         "sparsity": 2.0,
+        "group_size": None,
     }
     presets: ClassVar = {
         "roots": {
@@ -55,6 +56,12 @@ class CnetSettings(Settings):
         "squared-error", description='"squared-error" against negatives, or "likelihood"'
     )
     hidden: int = Field(10, ge=1, le=10_000, description="hidden units")
+    group_size: int | None = Field(
+        None,
+        ge=8,
+        le=10_000,
+        description="the most units that learn together; groups are then averaged",
+    )
     negatives: Negatives | None = Field(
         None,
         description='for squared error: "shuffle", "uniform", "corrupt" or "autoassociator"; by '

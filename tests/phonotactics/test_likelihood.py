@@ -43,6 +43,17 @@ def test_the_new_models_repeat_resume_save_and_load():
     assert wuglab.check_model("neighbours", harmonic(2)) is None
 
 
+def test_groups_of_units_learn_apart_and_are_averaged():
+    grouped = LIKELIHOOD | {"hidden": 16, "group_size": 8, "epochs": 2}
+    for words in (harmonic(2), harmonic(4)):
+        assert wuglab.check_model("cnet", words, **grouped) is None
+        net, first = (wuglab.train("cnet", words, **grouped | {"hidden": n}) for n in (16, 8))
+        assert net.network.V[:8].tolist() == first.network.V.tolist() != net.network.V[8:].tolist()
+        assert net.network.w[:8].tolist() == (first.network.w / 2).tolist()
+        later = wuglab.train("cnet", words, start=net, epochs=1, learning_rate=1e-9)
+        assert later.score(words) == pytest.approx(net.score(words), abs=1e-4)
+
+
 def test_a_neighbourhood_worked_out_by_hand():
     model = wuglab.train("neighbours", ["pat", "pit", "kiki"], decay=2.0)
     assert model.score(["pa"])[0] == pytest.approx(np.log(np.exp([-2, -4, -8]).sum()))
