@@ -71,10 +71,23 @@ def _arabic() -> Rows:
             yield f"Arabic roots, {model}, {metric}", with_interval(mean_interval(wide[model]))
 
 
+def _onsets() -> Rows:
+    files = {"path": "LearningData", "features": "Features", "trigram_limits": "TrigramLimitation"}
+    data = {key: f"english-onsets/English{name}.txt" for key, name in files.items()}
+    models = ROOTS | {
+        f"{kind}-by-count": ROOTS[kind] | {"kind": kind, "weighting": "count"}
+        for kind in ("cnet", "maxent")
+    }
+    daland = data | {"holdout": 0, "ratings": "daland/onset-ratings.tsv"}
+    yield from _rated("Daland's unattested onsets", daland, models, unattested=True)
+    scholes = daland | {"ratings": "english-onsets/scholes-ratings.tsv"}
+    yield from _rated("Scholes's onsets", scholes, models)
+
+
 def _stems(folder: Path) -> str:
     """Write Albright & Hayes's rated stems in ARPABET."""
     wugs = pd.read_csv(DATA / "albright-hayes/Wug_ipa.tsv", sep="\t", skiprows=1)
-    wugs = wugs.drop_duplicates("lemma_ipa").dropna(subset="phonotactic_rating")
+    wugs = wugs.dropna(subset="phonotactic_rating").drop_duplicates("lemma_ipa")
     forms = [" ".join(ARPABET[s.lstrip("ˈ")] for s in ipa.split()) for ipa in wugs["lemma_ipa"]]
     stems = pd.DataFrame({"form": forms, "rating": wugs["phonotactic_rating"]})
     stems.to_csv(folder / "stems.csv", index=False)
@@ -102,8 +115,7 @@ def measure() -> Rows:
         given = {"maxent": {"preset": "words", "tiers": True}}
         tiered = shona | {"projections": "shona/Projections.txt"}
         yield from _tested("Shona vowel pairs, given the tier", tiered, given)
-    onsets = {"path": "english-onsets", "ratings": "daland/onset-ratings.tsv"}
-    yield from _rated("Daland's unattested onsets", onsets, ROOTS, unattested=True)
+    yield from _onsets()
     responses = {
         "ratings": "hayes-white/white_hayes_2012.csv",
         "ratings_columns": {"rating": "LogResponse"},

@@ -1,5 +1,6 @@
 """Measures wuglab's speed: python benchmarks/run.py [PART...]. The machine should be idle."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -13,6 +14,7 @@ PARTS = (
 
 def main(parts: list[str]) -> None:
     if len(parts) == 1:
+        logging.getLogger("wuglab").setLevel(logging.ERROR)
         for what, figure in import_module(parts[0]).measure():
             print(f"| {what} | {figure} |", flush=True)
         return

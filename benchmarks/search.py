@@ -41,7 +41,7 @@ def _best(seed: int, adaptive: bool) -> float:
         patch("wuglab.workflows.running.searching.Proposer", proposer),
     ):
         options = {"workspace": folder, "serial": True, "report": False, "mirror": False}
-        return wuglab.run(STUDY | {"search": search}, **options).table("search")[OBJECTIVE].max()
+        return wuglab.run(STUDY | {"search": search}, **options).table("search")["objective"].max()
 
 
 def measure() -> Iterator[tuple[str, str]]:

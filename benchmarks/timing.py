@@ -11,9 +11,10 @@ from typing import NamedTuple
 import psutil
 
 _TRAIN = """
-import json, resource, sys, time, wuglab
+import json, logging, resource, sys, time, wuglab
 from wuglab.models.kinds import kind_named
 
+logging.disable(logging.WARNING)
 kind, data, settings = json.loads(sys.argv[1])
 kind_named(kind).learner.warm_up()
 started = time.process_time()

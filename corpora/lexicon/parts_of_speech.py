@@ -41,7 +41,7 @@ def select_pos(
         raise InputError(f"{name}: {unknown('part of speech', pos, present[:50])}")
     notes.count("rows of other parts of speech", parts[~keep], "left out")
     if not keep.all():
-        notes.chose(f"Of the parts of speech {listed(present)}, {pos!r} was kept.")
+        notes.chose(f"Only {pos!r} was kept, of the parts of speech {listed(present)}.")
     return rows[keep]
 
 

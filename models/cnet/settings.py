@@ -35,12 +35,13 @@ class CnetSettings(Settings):
     presets: ClassVar = {
         "roots": {
             "training": "likelihood",
-            "hidden": 192,
-            "epochs": 10,
+            "hidden": 288,
+            "group_size": 32,
+            "epochs": 5,
             "last_rate": 0.02,
-            "learning_rate": 0.04649,
-            "prior_variance": 0.7461,
-            "sparsity": 5.5,
+            "learning_rate": 0.1085,
+            "prior_variance": 2.288,
+            "sparsity": 2.622,
         },
         "words": {
             "training": "likelihood",

@@ -89,7 +89,7 @@ class Findings:
         """Write an estimate, with its number of datasets if that is fewer than expected."""
         datasets = datasets or len(self.datasets)
         short = (rows["dataset"] == ALL) & (rows["datasets"] < datasets)
-        counts = [f" in {count} of {datasets} datasets" for count in rows["datasets"]]
+        counts = [f", the mean of {count} of the {datasets} datasets" for count in rows["datasets"]]
         return written(rows) + pd.Series(counts, rows.index, dtype="str").where(short, "")
 
     def setting(self, variant: str) -> str:

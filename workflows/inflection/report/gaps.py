@@ -65,15 +65,15 @@ def _without_regularity(dataset: Dataset) -> str | None:
         )
     if len(judged) < len(forms) / 2 and judged["regular"].nunique() < 2:
         return (
-            "the forms do not show which paradigms are regular, so effects of regularity are left "
-            "out. Add paradigms, or give their labels with lemma_labels."
+            "the forms do not show which paradigms are regular, so regular and irregular forms "
+            "are not compared. Add paradigms, or give their labels with lemma_labels."
         )
     for regular, name in ((False, "irregular"), (True, "regular")):
         count = len(set(paradigm_keys(judged[judged["regular"] == regular])))
         if count < LEAST_PARADIGMS:
             return (
                 f"fewer than the {LEAST_PARADIGMS} {name} paradigms that a contrast needs, so "
-                "effects of regularity are left out. If the labels are wrong, correct them with "
-                'lemma_labels. In a sample, stratify = "regularity" draws equal numbers.'
+                "regular and irregular forms are not compared. If the labels are wrong, correct "
+                'them with lemma_labels. In a sample, stratify = "regularity" draws equal numbers.'
             )
     return None
