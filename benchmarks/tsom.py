@@ -15,6 +15,7 @@ from wuglab.corpora.source import open_source
 from wuglab.corpora.spec import DataSpec
 from wuglab.models.base import Lexicon
 from wuglab.models.tsom.learner import TsomLearner
+from wuglab.models.tsom.presets import PRESETS
 from wuglab.models.tsom.settings import TsomSettings
 
 SEED = 1
@@ -25,6 +26,7 @@ class Run(NamedTuple):
     step: float  # seconds of training for each symbol shown
     evaluation: float  # as a share of training
     recall: float
+    whole: float  # seconds of training and evaluation
 
 
 def measure() -> list[tuple[str, str]]:
@@ -36,6 +38,7 @@ def measure() -> list[tuple[str, str]]:
         dense = _dense_product(usual.side**2)
         minisom = _minisom_step(usual.side, len(italian.symbols) + 2)
         small = _run(usual, italian)
+        presets = {name: _run(TsomSettings(**preset), italian) for name, preset in PRESETS.items()}
         large = _run(wide, many)
         memory = _peak_memory(wide, many)
     scaling = (large.step / wide.side**2) / (small.step / usual.side**2)
@@ -46,6 +49,10 @@ def measure() -> list[tuple[str, str]]:
         ("TSOM training, a whole Italian run", f"{small.step * 1e6:.2f} µs a symbol"),
         ("TSOM training against the dense product", f"{dense / small.step:.0f}× faster"),
         ("TSOM training against MiniSom's step", f"{minisom / small.step:.0f}× faster"),
+        *(
+            (f"TSOM preset `{name}`: a whole run", f"{run.whole / small.whole:.2f}× the default's")
+            for name, run in presets.items()
+        ),
         ("TSOM evaluation at every epoch", f"{small.evaluation:.1%} of training"),
         (f"{big}: time per symbol and node", f"{scaling:.2f}× that at 42×42"),
         (f"{big}: peak memory of its arrays", f"{memory / 1e6:.0f} MB"),
@@ -60,7 +67,8 @@ def _run(settings: TsomSettings, lexicon: Lexicon) -> Run:
         training += _seconds(learner.train_epoch)
         evaluation += _seconds(learner.evaluate)
     shown = sum(len(form) + 2 for form in lexicon.forms) * settings.presentations * settings.epochs
-    return Run(training / shown, evaluation / training, learner.evaluate()["recall_accuracy"])
+    recall = learner.evaluate()["recall_accuracy"]
+    return Run(training / shown, evaluation / training, recall, training + evaluation)
 
 
 def _peak_memory(settings: TsomSettings, lexicon: Lexicon) -> int:

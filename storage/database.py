@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import partial, wraps
-from itertools import count
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from urllib.parse import unquote
@@ -20,6 +20,7 @@ from wuglab.storage.disks import is_on_network
 from wuglab.storage.secrets import redact
 
 PATIENCE_SECONDS = 600  # for a server that restarts, or a lock that another writer holds
+ROWS_A_STATEMENT = 50  # SQLite inserts these in half the time that it takes one by one
 _STRUCTURE_LOCK = 0x7775676C  # any number that other users of the database are unlikely to pick
 _POSTGRES_DISK_FULL = "53100"
 
@@ -138,8 +139,10 @@ def insert_rows(
     driver_error = connection.dialect.loaded_dbapi.Error
     try:
         if connection.dialect.name == "sqlite":
-            marks = ", ".join("?" * len(names))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)  # type: ignore[arg-type]
+            marks, rest = f"({', '.join('?' * len(names))})", iter(rows)
+            while batch := list(islice(rest, ROWS_A_STATEMENT)):
+                statement = f"INSERT INTO {target} VALUES {', '.join([marks] * len(batch))}"
+                cursor.execute(statement, list(chain.from_iterable(batch)))
         else:
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from itertools import repeat
 from typing import Any, Literal
 
@@ -30,6 +30,7 @@ from wuglab.storage.database import insert_rows, reads
 
 ColumnType = Literal["small", "whole", "real", "text", "json"]
 """A small number is a whole one below 32,768, or a flag."""
+_Columns = tuple[tuple[str, ColumnType], ...]
 
 _SQL_TYPES: dict[str, Any] = {
     "small": SmallInteger,
@@ -63,17 +64,20 @@ class DeclaredTable:
     def columns(self) -> dict[str, ColumnType]:
         return {**self.keys, **self.values}
 
-    @cached_property
+    @property
     def sql(self) -> Table:
-        metadata = MetaData(naming_convention=schema.metadata.naming_convention)
-        Table(self.owner, metadata, Column("id", Integer, primary_key=True))
-        keys = [schema.key_column(name, _SQL_TYPES[kind]) for name, kind in self.keys.items()]
-        values = [Column(name, _SQL_TYPES[kind]) for name, kind in self.values.items()]
-        return schema.part_of(self.owner, self.name, *keys, *values, metadata=metadata)
+        return _sql_table(
+            self.name, self.owner, tuple(self.keys.items()), tuple(self.values.items())
+        )
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Leave SQLAlchemy's objects behind when a worker sends rows back."""
-        return {name: value for name, value in vars(self).items() if name != "sql"}
+
+@cache  # a table comes back from the workers with each trial, and is slow to build
+def _sql_table(name: str, owner: str, keys: _Columns, values: _Columns) -> Table:
+    metadata = MetaData(naming_convention=schema.metadata.naming_convention)
+    Table(owner, metadata, Column("id", Integer, primary_key=True))
+    columns = [schema.key_column(column, _SQL_TYPES[kind]) for column, kind in keys]
+    columns += [Column(column, _SQL_TYPES[kind]) for column, kind in values]
+    return schema.part_of(owner, name, *columns, metadata=metadata)
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,7 @@ STUDIES = {
 
 def sentences_of(report):
     """Hash the paragraphs and headings, without their figures or what names this machine."""
-    page = report.read_text(encoding="utf-8").partition(">Provenance</h2>")[0]
+    page, _ = report.read_text(encoding="utf-8").split(">Settings, versions and sources</h2>")
     texts = re.findall(r"<(?:p|li|h2|h3)\b[^>]*>(.*?)</(?:p|li|h2|h3)>", page, re.DOTALL)
     words = re.findall(r"[A-Za-z]+", re.sub(r"<[^>]*>", " ", " ".join(texts)))
     assert len(words) > 200

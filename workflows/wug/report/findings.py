@@ -47,7 +47,7 @@ def _sentences(study: StudyAnswers, label: str, source: str, rows: pd.DataFrame)
     if source == HELD_OUT:
         known = study.datasets[label].holdout_by == "form"
         asked = "held-out forms of known words" if known else "forms of words that it never saw"
-    text = f"The model {best} is right about {percent(*accuracy[best])} of the {asked}."
+    text = f"The model {best} rightly gives {percent(*accuracy[best])} of the {asked}."
     ahead = [n for n in others if difference_interval(models[best], models[n]).low > 0]
     text += f" It is clearly ahead of {listed(ahead)}." * bool(ahead)
     level = [name for name in others if name not in ahead]
