@@ -51,11 +51,16 @@ VOWEL = 5  # in `Likeness.sort`
 FIRST_EDIT = 1 + 2 * 8 * 6  # among the rows: after two for each of 6 places of 8 sorts of site
 SUFFIX_EDIT, NEXT_EDIT, LAST_EDIT, BUILT = range(FOLLOWING, FOLLOWING + 4)
 
+# An exemplar's change hardly counts once the answer has taken a rival of that exemplar's suffix.
+# So "sang" speaks for "splang", and not for "splanged".
+_SUFFIX_CUE, _RIVAL, _RIVAL_WEIGHT = (WORD + SITE + 1) * LEVELS, 2, -9.0
+
 
 class Neighbours(NamedTuple):
     pairs: Ints
     cues: Ints  # neighbours × (WORD + MOST_TAGS)
     cue_counts: Ints
+    suffixes: NDArray[np.bool_]  # by edit: whether a neighbour in the cell itself has that suffix
 
 
 class Matches(NamedTuple):
@@ -77,6 +82,7 @@ def first_weights(exemplars: Exemplars) -> Weights:
     rows = FIRST_EDIT + len(exemplars.edit_starts) - 1
     weights = np.zeros((rows, FIRST_TAG + exemplars.tags.shape[1]), np.float32)
     weights[0, :FIRST_TAG] = np.outer(slopes, np.arange(LEVELS)).ravel()
+    weights[0, _SUFFIX_CUE + _RIVAL] = _RIVAL_WEIGHT
     return weights
 
 
@@ -141,6 +147,7 @@ def neighbours_of(
         np.empty(total, np.int32),
         np.empty((total, WORD + MOST_TAGS), np.int32),
         np.empty(total, np.int32),
+        np.zeros(len(known.edit_starts), np.bool_),
     )
     n = 0
     for p in range(len(ranks)):
@@ -148,6 +155,7 @@ def neighbours_of(
         if ranks[p] < 0 or not counts[other, ranks[p]]:
             continue
         counts[other, ranks[p]] -= 1
+        found.suffixes[known.edit[known.starts[p + 1] - 2]] |= not other
         base = known.sites[known.base_starts[known.base[p]] : known.base_starts[known.base[p] + 1]]
         cues = found.cues[n]
         for at, grain in ((0, 0), (2, 2), (4, 1)):
@@ -218,7 +226,9 @@ def form_cues(
             same += 1
         beside = site + 1 < end and edit[site + 1] == built[NEXT_EDIT]
         cues[m, 0] = first + same + (likeness.sort[following[site, 0]] == likeness.sort[built[0]])
-        cues[m, 1] = first + LEVELS + (edit[end - 2] == built[SUFFIX_EDIT])
+        suffix = edit[end - 2]
+        rival = edit[site] != KEEP and built[SUFFIX_EDIT] >= 0 and near.suffixes[suffix]
+        cues[m, 1] = _SUFFIX_CUE + (1 if suffix == built[SUFFIX_EDIT] else _RIVAL * rival)
         cues[m, 2] = first + 2 * LEVELS + 2 * beside + (known.last_edit[site] == built[LAST_EDIT])
     return cues
 

@@ -27,9 +27,8 @@ def test_allomorphs_islands_circumfixes_and_periphrases(kind, paradigms):
     asked = ["flup", "flub", "spling", "flup", "flup"], ["V;PST"] * 3 + ["ptcp;v", "V;FUT"]
     forms = ["flupte", "flubde", "splang", "geflupen", "wil flup"]
     assert model.inflect(*asked)["form"].tolist() == forms
-    ranked = model.inflect(["spling"], "V;PST", top=5)
-    assert (ranked["form"][0], ranked["rank"].tolist()[:2]) == ("splang", [1, 2])
-    assert "splingde" in set(ranked["form"])
+    ranked = model.inflect(["spling"], "V;PST", top=2)
+    assert ranked[["form", "rank"]].to_numpy().tolist() == [["splang", 1], ["splingde", 2]]
 
 
 @KINDS
