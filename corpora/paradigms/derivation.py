@@ -116,7 +116,7 @@ class Derivation:
             else:
                 words = self._words[lemma]
                 irregular[lemma] = SharedLetters(words, common_letters({w for _, w in words}))
-        names: dict[object, str] = {}
+        names: dict[str, str] = {}
         for found in (*inflection_classes(regular), *inflection_classes(irregular)):
             ranks = ((-len(row), len(lemma), lemma) for lemma, row in found.members.items())
             names |= dict.fromkeys(found.members, min(ranks)[2])

@@ -37,8 +37,9 @@ def test_init_prints_a_valid_study_and_valid_settings(lab, command, workflow):
         lines = [line[2:] for line in block.splitlines() if "= …" not in line]
         table = "\n".join(lines)
         assert tomllib.loads(table)
+        home, data = ("wug", "eng") if workflow == "wug" else ("phonotactics", "english-onsets")
         Path("all.toml").write_text(
-            f'workflow = "phonotactics"\ndatasets = ["english-onsets"]\n[models.{kind}]\n{table}'
+            f'workflow = "{home}"\ndatasets = ["{data}"]\n[models.{kind}]\n{table}'
         )
         assert command("run", "all.toml", "--dry-run").status == 0
 

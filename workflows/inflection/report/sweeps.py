@@ -15,7 +15,7 @@ from wuglab.workflows.inflection.report.forest import visible_range
 from wuglab.workflows.reporting.document import Figure
 from wuglab.workflows.reporting.panels import Style, dataset_line, grid, legend
 
-MOST_TICKS = 12
+MOST_TICKS, LONGEST_TICK = 12, 16
 _MARKS: dict[str, Style] = {
     SUPPORTED: {"marker": "o", "markerfacecolor": "black"},
     INCONCLUSIVE: {"marker": "o", "markerfacecolor": "white"},
@@ -42,13 +42,13 @@ def by_setting(
         marks |= _draw(panel, findings, key, lines)
         changes = "\nthe verdict changes" * (findings.overall(key)["verdict"].nunique() > 1)
         panel.set_title(title + changes)
-        _name_settings(panel, findings)
+        key_to_numbers = _name_settings(panel, findings)
     if entries := marks | {dataset: Line2D([], [], **line) for dataset, line in lines.items()}:
         legend(figure, entries, columns=9)
     caption += " Black marks are the mean of the datasets' coloured lines." * bool(lines)
     if any(findings.overall(key)["datasets"].nunique() > 1 for key in keys.values()):
         caption += " Some means lack a dataset, whose maps gave no estimate at that setting."
-    return [Figure(name, caption, figure)]
+    return [Figure(name, caption + key_to_numbers, figure)]
 
 
 def _draw(panel: Axes, findings: Findings, key: Key, lines: dict[str, Style]) -> dict[str, Line2D]:
@@ -69,15 +69,24 @@ def _draw(panel: Axes, findings: Findings, key: Key, lines: dict[str, Style]) ->
     return {verdict: mark for verdict, mark in marks.items() if verdict in _MARKS}
 
 
-def _name_settings(panel: Axes, findings: Findings) -> None:
-    """Name the settings by their values if one model is swept, and else by their labels."""
+def _name_settings(panel: Axes, findings: Findings) -> str:
+    """Name the settings by their values if one model is swept, and else by their labels.
+
+    Long names are replaced by numbers, and the sentence that explains those is returned.
+    """
     trials = {c.variant: c.trials[0] for c in findings.conditions}.values()
     labels = findings.variants
     if len({trial.model for trial in trials}) == 1:
         labels = [", ".join(map(str, trial.swept.values())) for trial in trials]
         panel.set_xlabel(", ".join(next(iter(trials)).swept))
     ticks = np.arange(0, len(labels), ceil(len(labels) / MOST_TICKS))
+    explained = ""
+    if max(map(len, labels)) > LONGEST_TICK:
+        explained = f" Settings: {'; '.join(f'{t + 1}, {findings.variants[t]}' for t in ticks)}."
+        labels = [str(number + 1) for number in range(len(labels))]
+        panel.set_xlabel("setting")
     crowded = len(ticks) * max(map(len, labels)) > 30
     slant: Style = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     panel.set_xticks(ticks, [labels[tick] for tick in ticks], **slant)
     panel.set_xlim(-0.5, len(labels) - 0.5)
+    return explained

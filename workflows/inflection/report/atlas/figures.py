@@ -1,6 +1,7 @@
 """Each claim by language and family, and the languages on a map of the world."""
 
 from importlib.resources import files
+from typing import Any
 
 import matplotlib.figure
 import numpy as np
@@ -35,7 +36,7 @@ def claims_by_family(findings: Findings, table: pd.DataFrame) -> list[Figure]:
         )
         rows = rows[(rows["variant"] == variant) & rows["dataset"].isin(places)]
         heights = rows["dataset"].map(places)
-        colours = np.where(rows["dataset"].isin(_SUMMARIES), "C1", "C0")
+        colours = np.where(rows["dataset"].isin(_SUMMARIES), "C1", "C0").tolist()
         clear = (rows["low"] > 0) | (rows["high"] < 0)
         for first, last in spans.to_numpy()[::2]:
             panel.axhspan(first - 0.5, last + 0.5, color="0.93", linewidth=0)
@@ -50,7 +51,7 @@ def claims_by_family(findings: Findings, table: pd.DataFrame) -> list[Figure]:
         panel.tick_params(axis="y", left=False)
         panel.set_yticks([])
     # One text for each row is much quicker to lay out than a tick on every panel.
-    beside = {"va": "center", "fontsize": 7, "textcoords": "offset points"}
+    beside: dict[str, Any] = {"va": "center", "fontsize": 7, "textcoords": "offset points"}
     for row, name in enumerate([*names[ordered["dataset"]], *_SUMMARIES.values()]):
         where = panels[0].get_yaxis_transform()
         panels[0].annotate(name, (0, row), (-3, 0), where, ha="right", **beside)
