@@ -19,8 +19,6 @@ def measure() -> Iterator[tuple[str, str]]:
         yield "its report alone", f"{wuglab(folder, 'report', 'inflection').seconds:.1f} s"
         cached = min(wuglab(folder, "run", "inflection").seconds for _ in range(3))
         yield "the same command again", f"{cached:.1f} s"
-        alone = wuglab(folder, "run", "inflection", "--serial", "--workspace=alone").seconds
-        yield "two workers against `--serial`", f"{alone / whole.seconds:.2f}×"
         for study in ("phonotactics", "wug", "atlas"):
             seconds = wuglab(folder, "run", study, "--workers=2").seconds
             yield f"`wuglab run {study}`, with mirror and report", f"{seconds:.0f} s"

@@ -1,6 +1,7 @@
 """The `wuglab` command. Commands import what they need as they run, so that help is quick."""
 
 import errno
+import gc
 import os
 import signal
 import sys
@@ -57,6 +58,7 @@ def main() -> None:
     for kind in (signal.SIGINT, signal.SIGTERM):
         signal.signal(kind, _interrupt)
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # the default spends a tenth of a report on collecting
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app(prog_name="wuglab")

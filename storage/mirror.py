@@ -14,7 +14,7 @@ import regex
 from wuglab.offline import stay_offline
 from wuglab.storage.local_store import STUDY_TAG
 from wuglab.storage.ownership import milliseconds, run_mark
-from wuglab.storage.run_content import DatasetCard, RunContent
+from wuglab.storage.run_content import DatasetCard, Point, RunContent
 from wuglab.storage.server import VIEW_KEY
 from wuglab.storage.workspace import Workspace
 
@@ -36,10 +36,11 @@ TRIAL_TAG = "wuglab.trial"
 CURRENT_TAG = "wuglab.current"  # "false" once the study has been edited to leave the trial out
 # MLflow's pages hide the tags that begin with "mlflow.". Release 0.1.0 wrote these without it.
 _HIDDEN = "mlflow."
-_STATE_TAG = "mlflow.wuglab.mirrored"  # set last, so it tells a whole run from a broken one
+_STATE_TAG = "mlflow.wuglab.mirrored"
 _BULK_TAG = "mlflow.wuglab.bulk"
 _REVISED_TAG = "mlflow.wuglab.revised"
 _BOOKKEEPING = (_STATE_TAG, _BULK_TAG, _REVISED_TAG)
+_CUT_SHORT = ("RUNNING", "KILLED")
 LONGEST_VALUE = 6000
 
 
@@ -48,7 +49,8 @@ class Mirror:
 
     def __init__(self, workspace: Workspace, study: str) -> None:
         self._study = study
-        self._artifacts = None if workspace.tracking_uri else workspace.local_store.artifacts
+        self._local = None if workspace.tracking_uri else workspace.local_store
+        self._artifacts = self._local.artifacts if self._local else None
         self._client = MlflowClient(workspace.tracking_uri or workspace.local_store.enter())
         self.experiment = self._find_experiment()
         self._surveyed: dict[str, Run] = {}
@@ -68,6 +70,7 @@ class Mirror:
                 self._client.set_tag(key, CURRENT_TAG, "false")
             if run.info.status == "RUNNING":
                 self._client.set_terminated(key, "KILLED")
+            if run.info.status in _CUT_SHORT:
                 states[trial] = ""
         return states
 
@@ -75,7 +78,8 @@ class Mirror:
         """Write a run under this name. Survey first, so that an earlier one is found."""
         run = self._surveyed.get(trial)
         run = run and self._client.get_run(run.info.run_id)
-        fresh = run is None or run.data.tags.get(_BULK_TAG) != content.bulk_version
+        whole = run is not None and run.info.status not in _CUT_SHORT
+        fresh = not (run and whole and run.data.tags.get(_BULK_TAG) == content.bulk_version)
         if run and fresh and content.disposable:
             self._discard(run)
             run = None
@@ -86,11 +90,12 @@ class Mirror:
         # A metric cannot be removed, so one that is withdrawn becomes NaN.
         revised = dict.fromkeys(json.loads(_bookkeeping(run, _REVISED_TAG) or "[]"), math.nan)
         revised |= {name: value for name, value in content.revised.items() if value is not None}
-        points = [(name, content.revision, value) for name, value in revised.items()]
+        points: list[Point] = [(name, content.revision, value) for name, value in revised.items()]
+        points += self._curves_left(key, ended, content) if fresh else []
         # With the same time as before, a point that is sent again is not stored twice.
         metrics = [
             Metric(_metric_key(name), value, ended, step)
-            for name, step, value in [*points, *(content.curves if fresh else ())]
+            for name, step, value in points
             if value is not None
         ]
         params = {name: _text(value) for name, value in content.params.items() if fresh}
@@ -99,6 +104,9 @@ class Mirror:
         if fresh or content.pages:
             self._write_files(run, content, fresh)
         tags = self._tags(run, content) | {_REVISED_TAG: list(revised) or None}
+        # A new run counts as written once it has ended, and an older one once it has these.
+        last = {_BULK_TAG: content.bulk_version, _STATE_TAG: state}
+        tags |= {} if whole else last
         for name in run.data.tags.keys() & {name for name in tags if tags[name] is None}:
             self._client.delete_tag(key, name)
         self._client.log_batch(
@@ -109,8 +117,8 @@ class Mirror:
             synchronous=True,
         )
         self._client.set_terminated(key, "FAILED" if content.failed else "FINISHED", ended)
-        last = [RunTag(_BULK_TAG, content.bulk_version), RunTag(_STATE_TAG, state)]
-        self._client.log_batch(key, tags=last, synchronous=True)
+        if whole:
+            self._client.log_batch(key, tags=[RunTag(*t) for t in last.items()], synchronous=True)
 
     def share_view(self, view: dict[str, Any]) -> None:
         """Store the state of MLflow's table, for the link that names VIEW_KEY."""
@@ -131,6 +139,17 @@ class Mirror:
     def _create(self, trial: str, content: RunContent) -> Run:
         started = milliseconds(content.started_at)
         return self._client.create_run(self.experiment, started, {TRIAL_TAG: trial}, content.name)
+
+    def _curves_left(self, run: str, time: int, content: RunContent) -> list[Point]:
+        """Write most of the curves straight to a local store, and return the points that remain."""
+        if not self._local:
+            return list(content.curves)
+        known = [(name, step, value) for name, step, value in content.curves if value is not None]
+        ends = {name: step for name, step, value in sorted(known) if math.isfinite(value)}
+        keys = {name: _metric_key(name) for name in ends}
+        early = {(n, s): v for n, s, v in known if math.isfinite(v) and s < ends[n]}
+        self._local.add_history(run, time, ((keys[n], s, v) for (n, s), v in early.items()))
+        return [point for point in known if point[:2] not in early]
 
     def _tags(self, run: Run, content: RunContent) -> dict[str, Any]:
         place = f"#/experiments/{self.experiment}/runs/{run.info.run_id}/artifacts"

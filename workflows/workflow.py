@@ -1,7 +1,7 @@
 """What a kind of study supplies, what its trials are given, and the register of those kinds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -145,7 +145,7 @@ class Workflow(ABC):
         """Name the tables that users can export, beside every study's `trials` and `epochs`."""
 
     @abstractmethod
-    def report(self, record: "StudyRecord") -> list["Section"]:
+    def report(self, record: "StudyRecord") -> Iterable["Section"]:
         """Write the findings, from at least one finished trial.
 
         The caller adds the title, a caution about unfinished trials, and a last section with

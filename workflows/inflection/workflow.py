@@ -1,6 +1,6 @@
 """The inflection workflow: maps learn the forms of paradigms."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from wuglab.corpora.dataset import Dataset
@@ -59,7 +59,7 @@ class Inflection(Workflow):
 
         return TABLES
 
-    def report(self, record: StudyRecord) -> list[Section]:
+    def report(self, record: StudyRecord) -> Iterable[Section]:
         from wuglab.workflows.inflection.report.sections import sections
 
         return sections(record)

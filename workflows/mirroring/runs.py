@@ -3,35 +3,23 @@
 import json
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
-from importlib.metadata import version
+from functools import partial
 from pathlib import Path
 
-from wuglab import __version__
-from wuglab.errors import MissingPluginError
-from wuglab.models.kinds import restored_model
-from wuglab.models.tsom.model import Tsom
 from wuglab.storage import outcomes, studies
 from wuglab.storage.records import CandidateResult, Trial
 from wuglab.storage.run_content import DatasetCard, RunContent
 from wuglab.storage.workspace import Workspace
+from wuglab.workflows.mirroring.model_files import write_model
 from wuglab.workflows.planning.identity import digest_of
 from wuglab.workflows.planning.search import search_title
 from wuglab.workflows.planning.search_spec import MOST_CANDIDATES
 from wuglab.workflows.reporting.explorer.links import explorer_path
-from wuglab.workflows.reporting.pictures import view
-from wuglab.workflows.reporting.pictures.tsom import bitmap
 from wuglab.workflows.reporting.publish import current_report
-from wuglab.workflows.reporting.style import figure_style, save_figure
 from wuglab.workflows.results.record import StudyRecord, setting_column
 from wuglab.workflows.results.search_table import best_of, by_search, is_fitted, spec_of
-from wuglab.workflows.results.stored_models import saved_trial
 from wuglab.workflows.results.summary import summarise
-
-# wuglab is not named: it is not on a package index, where its name could be anyone's.
-REQUIREMENTS = ("mlflow", "numba", "numpy", "pandas", "pydantic", "regex", "safetensors", "scipy")
 
 Due = tuple[str, Callable[[], RunContent]]
 """A run is written again when its state changes. The content is made only then."""
@@ -133,43 +121,8 @@ def _trial_run(
         description=f"`wuglab explore {trial.trial[:10]}` writes a page to explore this model.",
         pages=pages or {},
         curves=[(name, epoch, value) for (name, epoch), value in curves.items()],
-        write_files=None if parent else partial(_write_model, record, trial),
+        write_files=None if parent else partial(write_model, record, trial),
     )
-
-
-def _write_model(record: StudyRecord, trial: Trial, folder: Path) -> None:
-    from mlflow.models import ModelSignature
-    from mlflow.pyfunc import save_model
-    from mlflow.types import ColSpec, Schema
-
-    saved = saved_trial(record.ledger, trial, record.dataset(trial))
-    model = None
-    with suppress(MissingPluginError):  # one that a notebook registered is unknown here
-        model = restored_model(saved)
-    inputs = ("lemma", "cell") if hasattr(model, "cells") else ("form",)
-    data = folder / "wuglab"
-    data.mkdir()
-    (data / "model.safetensors").write_bytes(saved.to_bytes())
-    save_model(
-        str(folder / "model"),
-        loader_module="wuglab.pyfunc",
-        data_path=str(data),
-        signature=ModelSignature(Schema([ColSpec("string", name) for name in inputs])),
-        pip_requirements=_requirements(),
-        metadata={"trial": trial.trial, "needs": f"wuglab {__version__} or later"},
-    )
-    shutil.rmtree(data)
-    if type(model) is Tsom:
-        bitmap(model).save(folder / "tsom.png", compress_level=1)
-    elif model:
-        with figure_style(model.symbols):
-            if figure := view.picture(model):
-                save_figure(figure, folder / f"{trial.kind}.png")
-
-
-@cache
-def _requirements() -> list[str]:
-    return [f"{name}=={version(name)}" for name in REQUIREMENTS]
 
 
 def _summary_run(record: StudyRecord, page: Path | None) -> RunContent:

@@ -90,3 +90,4 @@ Block = Text | Caution | Subheading | Verbatim | Table | Figure | Attachment | L
 class Section:
     title: str
     blocks: list[Block]
+    place: int = 0  # orders a workflow's sections, if they are not written in their order

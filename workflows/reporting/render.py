@@ -1,13 +1,14 @@
 """Renders a report as one page that needs no other file, with its figures and tables beside it."""
 
 import math
-from base64 import b64encode
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import pandas as pd
+from joblib import cpu_count
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from threadpoolctl import threadpool_limits
 
@@ -25,34 +26,45 @@ from wuglab.workflows.reporting.document import (
 from wuglab.workflows.reporting.explorer.links import explored_trials, explorer_path
 from wuglab.workflows.reporting.explorer.page import explorer_page
 from wuglab.workflows.reporting.explorer.subject import Subject
+from wuglab.workflows.reporting.figure_saver import FigureSaver
 from wuglab.workflows.reporting.provenance import cautions, provenance
-from wuglab.workflows.reporting.style import figure_style, save_figure
+from wuglab.workflows.reporting.style import figure_style
 from wuglab.workflows.reporting.templates import filled
 from wuglab.workflows.results.record import StudyRecord
 
 MOST_ROWS_SHOWN = 300
+LEAST_TRIALS_HELPED = 12  # a smaller study's figures are saved before a helper process has started
 LONGEST_FILE_NAME = 60  # characters, which may take four bytes each
 
 
 def render(record: StudyRecord, folder: Path) -> None:
     datasets = {trial.dataset_key: trial for trial in record.finished}.values()
     symbols = {symbol for trial in datasets for symbol in record.dataset(trial).symbols}
-    labels = {trial.dataset + trial.variant for trial in record.trials}
-    with figure_style(symbols | labels), threadpool_limits(1):
-        sections = record.workflow.report(record)
-        if record.candidates:
-            from wuglab.workflows.reporting.search_section import search_section
+    texts = symbols | {trial.dataset + trial.variant for trial in record.trials}
+    helped = len(record.finished) >= LEAST_TRIALS_HELPED and cpu_count() > 1
+    with figure_style(texts), threadpool_limits(1), FigureSaver(texts, helped=helped) as saver:
+        placed = [(s, _placed(s.blocks, folder, saver)) for s in record.workflow.report(record)]
+        placed.sort(key=lambda pair: pair[0].place)
+        placed += [(s, _placed(s.blocks, folder, saver)) for s in _common_sections(record, folder)]
+        pages = [b for section, _ in placed for b in section.blocks if isinstance(b, Page)]
+        subpages = [(page, _placed(page.blocks, folder, saver)) for page in pages]
+        saver.finish()
+    shared = {"record": record, "version": __version__}
+    sections = [(section.title, parts) for section, parts in placed]
+    index = filled("report.html", **shared, cautions=cautions(record), sections=sections)
+    _write(folder / "index.html", index)
+    for page, parts in subpages:
+        own = filled("subpage.html", **shared, page=page, parts=parts)
+        _write(folder / _page_path(page.name), own)
 
-            sections.append(search_section(record))
-        sections += [*_explorers(record, folder), provenance(record)]
-        pages = [b for section in sections for b in section.blocks if isinstance(b, Page)]
-        shared = {"record": record, "version": __version__}
-        parts = [(s.title, _placed(s.blocks, folder)) for s in sections]
-        page = filled("report.html", **shared, cautions=cautions(record), sections=parts)
-        _write(folder / "index.html", page)
-        for each in pages:
-            own = filled("subpage.html", **shared, page=each, parts=_placed(each.blocks, folder))
-            _write(folder / _page_path(each.name), own)
+
+def _common_sections(record: StudyRecord, folder: Path) -> Iterator[Section]:
+    if record.candidates:
+        from wuglab.workflows.reporting.search_section import search_section
+
+        yield search_section(record)
+    yield from _explorers(record, folder)
+    yield provenance(record)
 
 
 def _explorers(record: StudyRecord, folder: Path) -> list[Section]:
@@ -75,11 +87,11 @@ def _page_path(name: str) -> str:
     return f"pages/{plain[:LONGEST_FILE_NAME]}-{sha256(name.encode()).hexdigest()[:6]}.html"
 
 
-def _placed(blocks: list[Block], folder: Path) -> list[dict[str, Any]]:
-    return [_place(block, folder) for block in blocks if not isinstance(block, Page)]
+def _placed(blocks: list[Block], folder: Path, saver: FigureSaver) -> list[dict[str, Any]]:
+    return [_place(block, folder, saver) for block in blocks if not isinstance(block, Page)]
 
 
-def _place(block: Block, folder: Path) -> dict[str, Any]:
+def _place(block: Block, folder: Path, saver: FigureSaver) -> dict[str, Any]:
     """Write a block's files, and give what the page needs to show it."""
     shown: dict[str, Any] = {"type": type(block).__name__, "block": block, "links": {}}
 
@@ -90,12 +102,12 @@ def _place(block: Block, folder: Path) -> dict[str, Any]:
         stems = (stem + (f"-{number}" if number > 1 else "") for number in range(1, len(taken) + 2))
         free = next(stem + suffix for stem in stems if (stem + suffix).casefold() not in taken)
         shown["links"][suffix[1:].upper()] = f"{kind}/{quote(free)}"
+        (folder / kind / free).touch()
         return folder / kind / free
 
     if isinstance(block, Figure):
-        svg = new_file("figures", block.name, ".svg")
-        save_figure(block.figure, svg, new_file("figures", block.name, ".pdf"))
-        shown["image"] = b64encode(svg.read_bytes()).decode()
+        shown["image"] = new_file("figures", block.name, ".svg")
+        saver.add(block.figure, shown["image"], new_file("figures", block.name, ".pdf"))
     elif isinstance(block, Table):
         block.data.to_csv(new_file("tables", block.name, ".csv"), index=False)
         shown |= _cells(block.data if block.shown is None else block.shown)

@@ -1,5 +1,6 @@
 """Fills the templates of pages. They escape every value, so that users' text stays text."""
 
+from base64 import b64encode
 from functools import cache
 from typing import Any
 
@@ -20,4 +21,5 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    pages.filters["embedded"] = lambda path: b64encode(path.read_bytes()).decode()
     return pages

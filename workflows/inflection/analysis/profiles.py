@@ -7,6 +7,7 @@ import pandas as pd
 
 from wuglab.workflows.inflection.analysis.sample import Rows, paradigm_keys
 from wuglab.workflows.inflection.analysis.trial_results import TrialResults
+from wuglab.workflows.inflection.lexicon import described
 from wuglab.workflows.statistics.crossed_estimates import contrast
 from wuglab.workflows.statistics.regression import LEAST_PARADIGMS, Floats, LinearDesign
 
@@ -31,7 +32,7 @@ def profile(maps: Sequence[TrialResults]) -> pd.DataFrame:
 
 
 def _symbols(items: TrialResults) -> Rows:
-    table, trie = items.symbols, items.baselines.hits["trie"]
+    table, trie = items.some_symbols(*MEASURES), items.baselines.hits["trie"]
     columns = {
         name: table[name].to_numpy(float, na_value=np.nan) for name in (*MEASURES, "regular")
     }
@@ -41,7 +42,7 @@ def _symbols(items: TrialResults) -> Rows:
         "trie_prediction_score": items.layout.running_scores(trie).astype(float),
     }
     word = items.layout.word
-    rows = Rows(columns, paradigm_keys(items.words)[word], items.settings.epochs)
+    rows = Rows(columns, paradigm_keys(described(items.dataset))[word], items.settings.epochs)
     return rows.where(~items.held_out[word])
 
 

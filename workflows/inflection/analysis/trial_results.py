@@ -41,9 +41,8 @@ class TrialResults:
     @cached_property
     def words(self) -> pd.DataFrame:
         """A row a distinct form."""
-        derived = self._measures(
-            self._symbols["hit"].to_numpy(bool), self._symbols["bmu"].to_numpy(np.int64)
-        )
+        steps = self._record.symbols(self.trial, "hit", "bmu")
+        derived = self._measures(steps["hit"].to_numpy(bool), steps["bmu"].to_numpy(np.int64))
         columns = {
             "uniqueness_point": self.baselines.uniqueness_points,
             "exposures": self.exposures(self.settings.regime),
@@ -71,6 +70,10 @@ class TrialResults:
             **{f"{name}_hit": hits.astype(int) for name, hits in self.baselines.hits.items()},
         }
         return spelled_out(self.dataset).join(pd.DataFrame(columns))
+
+    def some_symbols(self, *stored: str) -> pd.DataFrame:
+        """Read `symbols` with only these of the map's columns, which is much quicker than all."""
+        return spelled_out(self.dataset).join(self._record.symbols(self.trial, *stored))
 
     def relabelled(self, way: Relabelling) -> Self:
         """Return a copy in which the paradigms of unknown regularity have a label."""

@@ -11,7 +11,6 @@ from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.paradigms.pairs import pairs_of, paradigm_rows
 from wuglab.errors import InputError
 from wuglab.forms import Form, Pair
-from wuglab.models.analogy.model import Analogy
 from wuglab.models.analogy.settings import AnalogySettings
 
 FOLDS = 3
@@ -38,6 +37,8 @@ def wug_accuracy(samples: Sequence[Dataset]) -> float:
     The folds take the samples in turn. It inflects from the lemma, or from the fullest cell where
     lemmas are mere labels.
     """
+    from wuglab.models.analogy.model import Analogy  # slow to load, and few reports need it
+
     marks: list[bool] = []
     for fold in range(FOLDS):
         pairs = _pairs(samples[fold % len(samples)])

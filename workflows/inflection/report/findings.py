@@ -28,17 +28,26 @@ class Findings:
     def __init__(self, record: StudyRecord) -> None:
         self.record = record
         self.conditions = conditions_of(record)
-        count = len({condition.dataset for condition in self.conditions})
-        self.has_many_datasets = count > MOST_DATASETS_DRAWN
-        complete = start_language_table(record) if self.has_many_datasets else None
-        self.effects = effect_table(record, pairs=count <= MOST_DATASETS_PAIRED)
-        self.languages = complete(self.effects) if complete else pd.DataFrame()
-        self.terms = set(self.effects["term"].unique())
+        self.has_many_datasets = len({c.dataset for c in self.conditions}) > MOST_DATASETS_DRAWN
+        self._complete_languages = start_language_table(record) if self.has_many_datasets else None
         self.variants = list(dict.fromkeys(condition.variant for condition in self.conditions))
         self.datasets: dict[str, Dataset] = {}
         """By label. Of a sample that is redrawn for each seed, this is the first."""
         for condition in self.conditions:
             self.datasets.setdefault(condition.dataset, record.dataset(condition.trials[0]))
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        return effect_table(self.record, pairs=len(self.datasets) <= MOST_DATASETS_PAIRED)
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return set(self.effects["term"].unique())
+
+    @cached_property
+    def languages(self) -> pd.DataFrame:
+        complete = self._complete_languages
+        return complete(self.effects) if complete else pd.DataFrame()
 
     @property
     def swept(self) -> bool:

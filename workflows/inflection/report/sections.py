@@ -1,5 +1,8 @@
 """The inflection report, in order."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from wuglab.workflows.inflection.report.atlas.survey import survey
 from wuglab.workflows.inflection.report.comparisons import baselines, differences
 from wuglab.workflows.inflection.report.findings import Findings
@@ -33,6 +36,9 @@ _PARTS = (
 )
 
 
-def sections(record: StudyRecord) -> list[Section]:
+def sections(record: StudyRecord) -> Iterator[Section]:
     findings = Findings(record)
-    return [section for part in _PARTS if (section := part(findings))]
+    # The maps are drawn first, so that they are saved while the effects are being estimated.
+    for part in sorted(_PARTS, key=lambda part: part is not maps):
+        if section := part(findings):
+            yield replace(section, place=_PARTS.index(part))

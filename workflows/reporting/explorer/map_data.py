@@ -35,9 +35,14 @@ def _stage(stage: Stage, words: pd.DataFrame) -> dict[str, Any]:
     facts["recalled"] = model.measure(forms)["recalled"]
     steps = pd.DataFrame(model.trace(forms))
     strengths, ranked = ranked_inputs(model, forms, steps["predicted"].to_numpy())
+    best = ranked[:, :MOST_EXPECTED]
     steps["expected"] = [
-        [[int(symbol), round(float(row[symbol]), 2)] for symbol in best if row[symbol] > 0]
-        for row, best in zip(strengths, ranked[:, :MOST_EXPECTED], strict=True)
+        [
+            [symbol, round(strength, 2)]
+            for symbol, strength in zip(*step, strict=True)
+            if strength > 0
+        ]
+        for step in zip(best.tolist(), np.take_along_axis(strengths, best, 1).tolist(), strict=True)
     ]
     paths = steps.groupby("word")[["bmu", "hit", "expected"]].agg(list)
     steps["regular"] = words["regular"].astype(float).to_numpy()[steps["word"]]

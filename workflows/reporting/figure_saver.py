@@ -1,0 +1,61 @@
+"""Saves a report's figures on a second core, while the report is still being written."""
+
+import gc
+import logging
+import signal
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Self
+
+from joblib.externals.loky import ProcessPoolExecutor
+from matplotlib.figure import Figure
+
+from wuglab.workflows.reporting.style import figure_style, save_figure
+
+_IDLE_SECONDS = 30  # after which the helper leaves, so that a killed driver leaves no orphan
+
+
+class FigureSaver:
+    """A helper process takes the figures from the first on, and `finish` from the last back."""
+
+    def __init__(self, texts: set[str], *, helped: bool) -> None:
+        self._texts = texts
+        self._figures: list[tuple[Figure, tuple[Path, ...], Future[None] | None]] = []
+        self._helper = None
+        if helped:
+            self._helper = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, initializer=_prepare)
+            self._helper.submit(_save, texts, Figure())  # so that it starts and imports now
+        self._feeder = ThreadPoolExecutor(1)  # the helper's own queue cannot give a task back
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._feeder.shutdown(wait=False, cancel_futures=True)
+        if self._helper:
+            self._helper.shutdown(kill_workers=True)
+
+    def add(self, figure: Figure, *paths: Path) -> None:
+        handed = self._helper and self._feeder.submit(self._hand_over, figure, paths)
+        self._figures.append((figure, paths, handed))
+
+    def finish(self) -> None:
+        for figure, paths, handed in reversed(self._figures):
+            if handed is None or handed.cancel():
+                save_figure(figure, *paths)
+            else:
+                handed.result()
+
+    def _hand_over(self, figure: Figure, paths: tuple[Path, ...]) -> None:
+        self._helper.submit(_save, self._texts, figure, *paths).result()  # type: ignore[union-attr]
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the driver to handle
+    logging.disable()  # the driver has warned of any missing font
+    gc.freeze()  # spares the collector the libraries' objects
+
+
+def _save(texts: set[str], figure: Figure, *paths: Path) -> None:
+    with figure_style(texts):
+        save_figure(figure, *paths)
