@@ -1,8 +1,6 @@
 """Saves a report's figures on a second core, while the report is still being written."""
 
-import gc
-import logging
-import signal
+import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
@@ -10,9 +8,8 @@ from typing import Self
 from joblib.externals.loky import ProcessPoolExecutor
 from matplotlib.figure import Figure
 
+from wuglab.helper_process import serve
 from wuglab.workflows.reporting.style import figure_style, save_figure
-
-_IDLE_SECONDS = 30  # after which the helper leaves, so that a killed driver leaves no orphan
 
 
 class FigureSaver:
@@ -23,7 +20,7 @@ class FigureSaver:
         self._figures: list[tuple[Figure, tuple[Path, ...], Future[None] | None]] = []
         self._helper = None
         if helped:
-            self._helper = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, initializer=_prepare)
+            self._helper = ProcessPoolExecutor(1, initializer=serve, initargs=[os.getpid()])
             self._helper.submit(_save, texts, Figure())  # so that it starts and imports now
         self._feeder = ThreadPoolExecutor(1)  # the helper's own queue cannot give a task back
 
@@ -48,12 +45,6 @@ class FigureSaver:
 
     def _hand_over(self, figure: Figure, paths: tuple[Path, ...]) -> None:
         self._helper.submit(_save, self._texts, figure, *paths).result()  # type: ignore[union-attr]
-
-
-def _prepare() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the driver to handle
-    logging.disable()  # the driver has warned of any missing font
-    gc.freeze()  # spares the collector the libraries' objects
 
 
 def _save(texts: set[str], figure: Figure, *paths: Path) -> None:

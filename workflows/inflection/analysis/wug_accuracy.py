@@ -1,5 +1,6 @@
 """How well `analogy` inflects a dataset's paradigms when it has not seen them."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from hashlib import sha256
@@ -11,6 +12,7 @@ from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.paradigms.pairs import pairs_of, paradigm_rows
 from wuglab.errors import InputError
 from wuglab.forms import Form, Pair
+from wuglab.helper_process import serve
 from wuglab.models.analogy.settings import AnalogySettings
 
 FOLDS = 3
@@ -25,9 +27,9 @@ def start_wug_accuracies(samples: Iterable[Sequence[Dataset]]) -> Callable[[], l
     Many datasets go to other processes, so that the caller can work meanwhile.
     """
     tasks = [delayed(wug_accuracy)(some[:FOLDS]) for some in samples]
-    figures = Parallel(
-        2 if len(tasks) > _MOST_IN_THIS_PROCESS else 1, return_as="generator", pre_dispatch="all"
-    )(tasks)
+    helpers = {"n_jobs": 2, "initializer": serve, "initargs": (os.getpid(),)}
+    options = helpers if len(tasks) > _MOST_IN_THIS_PROCESS else {}
+    figures = Parallel(return_as="generator", pre_dispatch="all", **options)(tasks)
     return lambda: list(figures)
 
 
