@@ -88,7 +88,7 @@ def _by_regularity(findings: Findings, variant: str) -> Figure:
     for panel, condition in zip(axes, conditions, strict=True):
         keys |= _draw_learned(panel, findings.record, condition)
     figure.supylabel("share of forms", fontsize="medium")
-    legend(figure, keys)
+    legend(figure, keys, columns=4 if len(keys) == 4 else 3)
     caption = findings.of_variant("Forms learned by each epoch.", variant)
     caption += " What is missing at the end was never learned. Length is not held equal here."
     name = "learned" + f"-{variant}" * findings.swept
