@@ -97,8 +97,8 @@ def _print_plan(plan: "Plan", workspace: "Workspace") -> None:
     rows = [(*label, count, missing[label]) for label, count in Counter(labels).items()]
     for search in plan.searches[:MOST_SUMMARY_ROWS]:
         print(
-            f"Search for {search.title}: {search.spec.candidates} candidates of "
-            f"{search.trials_a_candidate} trials, and then {search.trials_of_winner} of the winner."
+            f"Search for {search.title}: {search.spec.candidates} candidates. Trials for each: "
+            f"{search.trials_a_candidate}; for the winner: {search.trials_of_winner}."
         )
     if not rows:
         return

@@ -20,6 +20,7 @@ def test_nothing_is_held_out_unless_asked(bundled):
 
 
 @given(st.integers(0, 10**6))
+@pytest.mark.slow
 def test_forms_are_held_out_evenly_by_regularity(bundled, seed):
     forms = described(bundled("deu")).assign(out=split(bundled("deu"), seed, holdout=0.2))
     classes = forms.groupby("regular")["out"]
@@ -27,6 +28,7 @@ def test_forms_are_held_out_evenly_by_regularity(bundled, seed):
 
 
 @given(st.integers(0, 10**6))
+@pytest.mark.slow
 def test_whole_paradigms_are_held_out_with_the_forms_that_they_share(bundled, seed):
     dataset = bundled("spa")  # ser and ir have one preterite, and crear and creer both have creo
     forms = described(dataset)

@@ -37,6 +37,7 @@ def test_the_page_prints_each_contrast_with_its_verdict(plain):
     assert {"languages", "verdicts", "learning-curves", "profile-hit", "map-two"} <= drawn
 
 
+@pytest.mark.slow
 def test_profiles_show_the_means_of_the_symbols_table(plain):
     profiles = Report(plain).tables["profiles"].data.query("measure == 'hit' and regular")
     symbols = plain.table("symbols").query("regular")
@@ -59,6 +60,7 @@ def test_a_sweep_marks_the_verdicts_that_change(regimes):
     assert "not tested" not in report.verdicts[5]
 
 
+@pytest.mark.slow
 def test_held_out_forms_get_a_section_and_a_verdict(unseen):
     report = Report(unseen)
     assert {"unseen-forms-by-regular", "unseen-forms-over-nonwords"} <= set(report.tables)
@@ -79,12 +81,14 @@ def test_no_lemma_column(run_study, verbs):
     assert not {"entropy", "profiles"} & set(report.tables)
 
 
+@pytest.mark.slow
 def test_no_irregular_verb(run_study, verbs):
     report = Report(run_study("regular", {"one": verbs.assign(regular=True)}))
     assert "fewer than the 3 irregular paradigms" in report.cautions
     assert all("not tested" in verdict for verdict in report.verdicts)
 
 
+@pytest.mark.slow
 def test_a_map_that_learned_nothing(run_study, verbs):
     report = Report(run_study("tiny", {"one": verbs}, side=3, epochs=2))
     assert "3 of 3 maps did not learn their words" in report.cautions
@@ -106,12 +110,14 @@ def test_a_handful_of_forms_under_an_awkward_label(run_study, verbs, forms):
     assert "_$&lt;b&gt;$" in results.report().read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_verdict_says_when_the_effect_lies_in_the_words(plain):
     finding = Report(plain).tables["claims"].data["Finding"][3]
     assert finding.startswith("Supported, but the effect lies in the words")
     assert "rests on 40 labels of regularity that wuglab derived" in finding
 
 
+@pytest.mark.slow
 def test_a_verdict_says_whether_it_survives_the_doubtful_labels(run_study, verbs):
     def sharing(name, doubtful):
         is_regular = ~verbs["lemma"].str.contains("R")
@@ -136,6 +142,7 @@ def test_a_verdict_says_whether_it_survives_the_doubtful_labels(run_study, verbs
     assert "does not survive" in finding
 
 
+@pytest.mark.slow
 def test_the_limits_are_those_of_the_users_data(plain):
     text = Report(plain).text
     assert "labels of regularity were derived" in text

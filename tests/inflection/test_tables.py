@@ -144,6 +144,7 @@ def test_nonwords_match_their_forms_and_are_no_words(unseen, verbs):
     assert nonwords.equals(unseen.table("nonwords"))
 
 
+@pytest.mark.slow
 def test_patterns_of_maps_of_two_sizes_share_their_columns(run_study, verbs, monkeypatch):
     monkeypatch.setattr(tables, "PART_VALUES", 1000)
     results = run_study("sizes", {"one": verbs}, seeds=[1], side=[4, 6], epochs=2)

@@ -6,6 +6,8 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
 import wuglab
+
+pytestmark = pytest.mark.slow
 from lab import BARE, VERBS, until
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -130,7 +132,6 @@ def test_a_saved_map_is_explored_with_the_words_that_it_learned(lab, explore):
     ]
 
 
-@pytest.mark.slow
 def test_the_report_links_to_the_explorer_and_sorts_its_tables(lab, command, browser):
     last_trial(command, "maps", "--set=datasets=['eng']")
     browser.get(wuglab.results("maps").report().as_uri())

@@ -74,13 +74,15 @@ def test_a_model_inflects_as_it_did(archive, lab):
             assert found["score"].tolist() == pytest.approx(expected["score"], abs=1e-5)
 
 
-def test_the_trials_keep_their_ids(scores, command, request):
+def test_the_trials_keep_their_ids(scores, lab, command, request):
     """After raising a revision on purpose, add a fixture with the new ids."""
     studies = {path.name.partition(".")[0] + ".toml" for path in Path().glob("expected/*.parquet")}
     if request.node.callspec.params["scores"] == ARCHIVES[0]:
         studies.remove("verbs.toml")  # its holdout follows the labels that were corrected
+    before = lab.query("SELECT count(*) FROM trial")
     for study in sorted(studies):
-        assert ", 0 to train." in command("run", study, "--dry-run").out
+        assert command("run", study, "--serial", "--no-report", "--no-mirror").status == 0
+    assert lab.query("SELECT count(*) FROM trial") == before
 
 
 @pytest.mark.slow

@@ -43,6 +43,7 @@ def test_no_pattern_or_name_shadows_a_file(lab):
     assert lemmas(datasets=["verbs[1].csv", "atlas-mlt"]) == {"verbs[1]": 4, "atlas-mlt": 4}
 
 
+@pytest.mark.slow
 def test_an_unusable_dataset_is_refused_or_else_skipped_with_its_reason(languages, command):
     Path("languages/bad.csv").write_text("lemma,cell,form\n")
     run = ("run", "maps.toml", *BARE, "--set=datasets=['languages/*']")

@@ -103,6 +103,7 @@ def test_ray_and_serial_give_the_same_bits_for_every_kind(lab):
     assert lab.survivors() == []
 
 
+@pytest.mark.slow
 def test_a_cached_run_loads_neither_ray_nor_mlflow_nor_matplotlib(lab):
     lab.run("run", "grams.toml", "--serial")
     again = lab.run("run", "grams.toml", PYTHONPROFILEIMPORTTIME=1)

@@ -168,6 +168,7 @@ def test_several_objectives_give_a_front_for_each_dataset(lab):
         }
 
 
+@pytest.mark.slow
 def test_an_objective_on_ratings_is_marked_as_fitted(lab, command):
     (lab.folder / "ratings.csv").write_text("form,rating\nS T,5\nP L,4\nL P,1\nR T,2\nB W,3\n")
     search = {"objective": "ratings_spearman", "candidates": 2}
