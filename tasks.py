@@ -18,7 +18,7 @@ PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 EXTRAS = {"install": "", "demo": "", "benchmark": "[benchmark]"}  # the other tasks need [dev]
 TASKS = {
     "install": [],
-    "install-dev": [],
+    "install-dev": [],  # with the tools of the other tasks
     "demo": [
         "wuglab run phonotactics --set seeds=[1,2]",
         "wuglab run inflection --set seeds=[1,2]",

@@ -10,6 +10,8 @@ import wuglab
 pytestmark = pytest.mark.slow
 from lab import BARE, VERBS, until
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 
 
