@@ -6,8 +6,6 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
 import wuglab
-
-pytestmark = pytest.mark.slow
 from lab import BARE, VERBS, until
 
 pytestmark = pytest.mark.slow
