@@ -79,6 +79,7 @@ def test_the_trials_keep_their_ids(scores, lab, command, request):
     studies = {path.name.partition(".")[0] + ".toml" for path in Path().glob("expected/*.parquet")}
     if request.node.callspec.params["scores"] == ARCHIVES[0]:
         studies.remove("verbs.toml")  # its holdout follows the labels that were corrected
+    command("status")  # which migrates the ledger
     before = lab.query("SELECT count(*) FROM trial")
     for study in sorted(studies):
         assert command("run", study, "--serial", "--no-report", "--no-mirror").status == 0
