@@ -59,7 +59,7 @@ def _constraints(model: Maxent, forms: list[Form], spelt: np.ndarray) -> Iterato
 
 def _units(model: Cnet, forms: list[Form], spelt: np.ndarray) -> Iterator[Part]:
     taken = penalties(model, model.slotted(forms)) if forms else np.zeros((0, len(model.network.w)))
-    for row in cnet.unit_table(model).fillna("").itertuples():
+    for row in cnet.unit_table(model).astype(object).fillna("").itertuples():
         order = spelt[np.argsort(-taken[:, row.unit - 1], kind="stable")]
         most = min(MOST_AFFECTED, -(-len(order) // 2))
         facts = f"influence {row.influence:.2f}"
