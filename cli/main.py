@@ -58,7 +58,7 @@ def main() -> None:
     for kind in (signal.SIGINT, signal.SIGTERM):
         signal.signal(kind, _interrupt)
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # the default spends a tenth of a report on collecting
+    gc.set_threshold(50_000)  # by default the collector runs often enough to slow a report
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app(prog_name="wuglab")

@@ -58,7 +58,7 @@ class LocalStore:
                 )
 
     def add_history(self, run: str, time: int, points: Iterable[tuple[str, int, float]]) -> None:
-        """Store finite points that are not their metric's last, ten times as fast as MLflow."""
+        """Store finite points that are not their metric's last, much faster than MLflow does."""
         with closing(sqlite3.connect(self.database, timeout=60)) as store, store:
             store.executemany(
                 'INSERT OR IGNORE INTO metrics (run_uuid, timestamp, "key", step, value, is_nan) '

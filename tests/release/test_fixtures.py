@@ -82,6 +82,8 @@ def test_the_trials_keep_their_ids(scores, lab, command, request):
     command("status")  # which migrates the ledger
     before = lab.query("SELECT count(*) FROM trial")
     for study in sorted(studies):
+        if study != "tuned.toml":  # a dry run does not know a search's candidates
+            assert ", 0 to train." in command("run", study, "--dry-run").out
         assert command("run", study, "--serial", "--no-report", "--no-mirror").status == 0
     assert lab.query("SELECT count(*) FROM trial") == before
 

@@ -28,13 +28,13 @@ class Findings:
     def __init__(self, record: StudyRecord) -> None:
         self.record = record
         self.conditions = conditions_of(record)
-        self.has_many_datasets = len({c.dataset for c in self.conditions}) > MOST_DATASETS_DRAWN
-        self._complete_languages = start_language_table(record) if self.has_many_datasets else None
         self.variants = list(dict.fromkeys(condition.variant for condition in self.conditions))
         self.datasets: dict[str, Dataset] = {}
         """By label. Of a sample that is redrawn for each seed, this is the first."""
         for condition in self.conditions:
             self.datasets.setdefault(condition.dataset, record.dataset(condition.trials[0]))
+        self.has_many_datasets = len(self.datasets) > MOST_DATASETS_DRAWN
+        self._complete_languages = start_language_table(record) if self.has_many_datasets else None
 
     @cached_property
     def effects(self) -> pd.DataFrame:
