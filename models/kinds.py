@@ -72,7 +72,7 @@ def is_deterministic(name: str) -> bool:
 
 
 def kind_named(name: str) -> Kind | Plugin:
-    if name not in kind_names():
+    if name not in KINDS and name not in kind_names():
         problem = unknown("kind of model", name, kind_names())
         raise MissingPluginError(f"{problem} A plug-in must be installed or registered first.")
     return KINDS.get(name) or REGISTERED.get(name) or installed_plugin(name)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import partial, wraps
-from itertools import chain, count, islice
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from urllib.parse import unquote
@@ -20,7 +20,7 @@ from wuglab.storage.disks import is_on_network
 from wuglab.storage.secrets import redact
 
 PATIENCE_SECONDS = 600  # for a server that restarts, or a lock that another writer holds
-ROWS_PER_STATEMENT = 50  # SQLite inserts these in half the time that it takes one by one
+ROWS_PER_STATEMENT = 100  # SQLite inserts these in half the time that it takes one by one
 _STRUCTURE_LOCK = 0x7775676C  # any number that other users of the database are unlikely to pick
 _POSTGRES_DISK_FULL = "53100"
 
@@ -157,10 +157,17 @@ def insert_rows(
     driver_error = connection.dialect.loaded_dbapi.Error
     try:
         if connection.dialect.name == "sqlite":
-            marks, rest = f"({', '.join('?' * len(names))})", iter(rows)
-            while batch := list(islice(rest, ROWS_PER_STATEMENT)):
-                statement = f"INSERT INTO {target} VALUES {', '.join([marks] * len(batch))}"
-                cursor.execute(statement, list(chain.from_iterable(batch)))
+            values = list(chain.from_iterable(rows))
+            marks = f"({', '.join('?' * len(names))})"
+            # Only two statements are used, since SQLite takes longer to compile one than to run it.
+            for together in (ROWS_PER_STATEMENT, 1):
+                size = together * len(names)
+                end = len(values) - len(values) % size
+                if end:
+                    statement = f"INSERT INTO {target} VALUES {', '.join([marks] * together)}"
+                    batches = (values[start : start + size] for start in range(0, end, size))
+                    cursor.executemany(statement, batches)
+                values = values[end:]
         else:
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:

@@ -154,8 +154,10 @@ def _to_sql(kind: ColumnType, values: Any) -> list[Any]:
         return [str(value) if isinstance(value, str) else None for value in values]
     numbers = np.asarray(values, dtype=float)
     undefined = np.isnan(numbers)
-    typed = np.where(undefined, 0, numbers).astype(float if kind == "real" else int)
-    return np.where(undefined, None, typed).tolist() if undefined.any() else typed.tolist()  # type: ignore[call-overload]
+    cells = np.where(undefined, 0, numbers).astype(float if kind == "real" else int).tolist()
+    for place in np.flatnonzero(undefined).tolist():
+        cells[place] = None
+    return cells
 
 
 def _to_pandas(kind: ColumnType, values: Any, is_key: bool) -> Any:

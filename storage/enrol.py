@@ -1,9 +1,10 @@
 """Stores a version of a study, with whichever of its trials and datasets are new."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Column, Connection, Table, func, select
+from sqlalchemy import Column, Connection, Select, Table, func, select
 
 from wuglab.storage import schema
 from wuglab.storage.database import insert_rows, lock_structure, now, reads, writes
@@ -63,35 +64,45 @@ def add_members(connection: Connection, study: int, members: Sequence[Member]) -
 
 
 def _insert_members(connection: Connection, study: int, members: Sequence[Member]) -> None:
+    """Insert by column, which is several times quicker than by member in a large study."""
     if not members:
         return
+    given = _by_column(Member._fields, members)
     datasets = {
         dataset: _owner_key(connection, schema.dataset, dataset, details=dataset.details)
-        for dataset in dict.fromkeys(member.dataset for member in members)
+        for dataset in dict.fromkeys(given["dataset"])
     }
-    trials = _trial_keys(connection, members)
-    names = ["study_id", "position", "trial_id", "dataset_id", "dataset", "candidate"]
-    names += ["model", "variant", "swept", "files", "fitted", "size_unit", "size"]
-    rows = []
-    for member in members:
-        keys = study, member.position, trials[member.trial], datasets[member.dataset]
-        size = member.size or (None, None)
-        rows.append((*keys, member.dataset_label, member.candidate, *member.variant, *size))
-    insert_rows(connection, schema.study_trial, names, rows)
+    columns = {
+        "study_id": [study] * len(members),
+        "position": given["position"],
+        "trial_id": _trial_keys(connection, given),
+        "dataset_id": [datasets[dataset] for dataset in given["dataset"]],
+        "dataset": given["dataset_label"],
+        "candidate": given["candidate"],
+        **_by_column(("model", "variant", "swept", "files", "fitted"), given["variant"]),
+        **_by_column(("size_unit", "size"), [size or (None, None) for size in given["size"]]),
+    }
+    # SQLite's driver is slow to take None, so columns that hold nothing else are left out.
+    used = {name: cells for name, cells in columns.items() if any(c is not None for c in cells)}
+    insert_rows(connection, schema.study_trial, list(used), zip(*used.values(), strict=True))
+
+
+def _by_column(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> dict[str, list[Any]]:
+    return {name: list(map(itemgetter(place), rows)) for place, name in enumerate(names)}
 
 
 @reads
 def unfinished_of(connection: Connection, study: int) -> dict[int, int]:
     """Return the positions of a study's unfinished trials, by their keys."""
     member = schema.study_trial.c
-    rows = connection.execute(
+    unfinished = (
         select(member.trial_id, member.position)
         .join_from(schema.study_trial, schema.trial)
         .where(member.study_id == study, schema.trial.c.finished_by.is_(None))
         .where(member.candidate.is_(None))
         .order_by(member.position)
     )
-    return {key: position for key, position in rows}  # noqa: C416 (a Result is no mapping)
+    return _pairs(connection, unfinished)
 
 
 @reads
@@ -105,19 +116,23 @@ def finished_among(connection: Connection, ids: Collection[str]) -> set[str]:
     }
 
 
-def _trial_keys(connection: Connection, members: Sequence[Member]) -> dict[str, int]:
+def _trial_keys(connection: Connection, members: Mapping[str, Sequence[Any]]) -> list[int]:
+    """Return the key of each member's trial, given the members' fields by column."""
     vocabularies = {
         vocabulary: _owner_key(connection, schema.vocabulary, vocabulary)
-        for vocabulary in dict.fromkeys(member.vocabulary for member in members)
+        for vocabulary in dict.fromkeys(members["vocabulary"])
     }
-    configurations = _insert_missing(
-        connection, schema.configuration, {m.configuration.digest: m.configuration for m in members}
+    by_digest = {each.digest: each for each in members["configuration"]}
+    configurations = _insert_missing(connection, schema.configuration, by_digest)
+    rows = zip(
+        members["trial"],
+        [configurations[each.digest] for each in members["configuration"]],
+        [vocabularies[each] for each in members["vocabulary"]],
+        members["seed"],
+        strict=True,
     )
-    rows = {}
-    for member in members:
-        keys = configurations[member.configuration.digest], vocabularies[member.vocabulary]
-        rows[member.trial] = (member.trial, *keys, member.seed)
-    return _insert_missing(connection, schema.trial, rows)
+    keys = _insert_missing(connection, schema.trial, dict(zip(members["trial"], rows, strict=True)))
+    return [keys[trial] for trial in members["trial"]]
 
 
 def _insert_missing(connection: Connection, table: Table, rows: dict[str, Any]) -> dict[str, int]:
@@ -130,13 +145,9 @@ def _insert_missing(connection: Connection, table: Table, rows: dict[str, Any]) 
     every = select(unique, table.c.id)
     # Reading a small table whole is quicker than asking it for many names.
     is_small = last < 3 * len(rows)
-    keys = (
-        dict(connection.execute(every).all())
-        if is_small
-        else _stored_keys(connection, unique, rows)
-    )
+    keys = _pairs(connection, every) if is_small else _stored_keys(connection, unique, rows)
     insert_rows(connection, table, names, (row for name, row in rows.items() if name not in keys))
-    return keys | dict(connection.execute(every.where(table.c.id > last)).all())
+    return keys | _pairs(connection, every.where(table.c.id > last))
 
 
 def _stored_keys(
@@ -148,6 +159,12 @@ def _stored_keys(
         for batch in _batches(names)
         for name, key in connection.execute(query.where(unique.in_(batch)))
     }
+
+
+def _pairs(connection: Connection, query: Select[Any, Any]) -> dict[Any, Any]:
+    """Read two columns of text or numbers. The driver's tuples are quicker than SQLAlchemy's."""
+    with connection.execute(query) as result:
+        return dict(result.cursor.fetchall())
 
 
 def _batches(names: Collection[str], size: int = 10_000) -> Iterator[list[str]]:

@@ -8,6 +8,7 @@ if the paradigm's other words have its stem, or one like it.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from heapq import nlargest
 from itertools import accumulate, product
 from statistics import geometric_mean
@@ -198,6 +199,7 @@ def _prior_weights(inventory: AffixInventory) -> dict[Affix, float]:
     return weights
 
 
+@lru_cache(maxsize=4096)  # each round compares the same stems of a paradigm
 def _distance(stem: str, other: str) -> int:
     """Count the edits between two stems. An edit of the first or last letter counts twice."""
     return Levenshtein.distance(stem, other) + (stem[0] != other[0]) + (stem[-1] != other[-1])

@@ -20,15 +20,15 @@ _taken: WeakKeyDictionary[Lexicon, Census] = WeakKeyDictionary()
 
 
 def census(lexicon: Lexicon) -> Census:
-    if lexicon not in _taken:
-        _taken[lexicon] = Census(
+    if (taken := _taken.get(lexicon)) is None:
+        taken = _taken[lexicon] = Census(
             symbols=sum(map(len, lexicon.forms)) + MARKERS * len(lexicon.forms),
             prefixes=_prefixes(lexicon),
             trigrams=_trigrams(lexicon),
             has_counts=lexicon.counts is not None and bool(lexicon.counts.sum() > 0),
             lookalikes=_lookalikes(lexicon),
         )
-    return _taken[lexicon]
+    return taken
 
 
 def _prefixes(lexicon: Lexicon) -> int:

@@ -173,12 +173,16 @@ class Tsom(Model):
         details = {name: getattr(self, name) for name in names}
         series = Words.of(self.training_forms, self.symbols).inputs
         arrays["training_forms"] = series.astype(np.min_scalar_type(len(self.inputs)))
-        return Saved(self.kind, details, arrays | self.connections._asdict())
+        sources, targets, arrays["weights"] = self.connections
+        node = np.min_scalar_type(len(self.labels))
+        arrays |= {"sources": sources.astype(node), "targets": targets.astype(node)}
+        return Saved(self.kind, details, arrays)
 
     @classmethod
     def load(cls, saved: Saved) -> Self:
         details, arrays = saved.details, saved.arrays
         names = details["feature_names"]
+        sources, targets = (arrays[end].astype(np.int32) for end in ("sources", "targets"))
         return cls(
             symbols=tuple(details["symbols"]),
             input=details["input"],
@@ -187,7 +191,7 @@ class Tsom(Model):
             recall_alpha=details["recall_alpha"],
             inputs=arrays["inputs"],
             spatial_weights=arrays["spatial_weights"],
-            connections=Connections(*(arrays[name] for name in Connections._fields)),
+            connections=Connections(sources, targets, arrays["weights"]),
             labels=arrays["labels"],
             training_forms=forms_of(arrays["training_forms"], details["symbols"]),
         )

@@ -1,7 +1,9 @@
 """The settings of a TSOM, and its limits."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from math import ceil, expm1, isclose, sqrt
+from operator import attrgetter
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -27,12 +29,29 @@ _LEAST_WORDS_AN_EPOCH = 400  # with fewer, the learning rates decay before the m
 _SIZES = ("side", "nodes_per_trigram", "nodes_per_prefix")
 _LENGTHS = ("spatial_radius", "spatial_sigma", "temporal_radius", "temporal_sigma")
 _TAUS = tuple(f"{name}_tau" for name in DECAYING)
+_SHARES = {tau: f"{tau}_share" for tau in _TAUS}
+_ALTERNATIVES = (_SIZES, *_SHARES.items())  # the keys in each set the same thing
+_shares_of = attrgetter(*_SHARES.values())
 
 
 def _time_constant(tau: float) -> float:
     if 0 < tau < 1:
         raise ValueError("a time constant is at least 1 epoch, or 0 for no decay")
     return tau
+
+
+@lru_cache  # the points of a sweep mostly have the same shares
+def _time_constants(shares: tuple[float | None, ...], epochs: int) -> Mapping[str, float]:
+    """Return, for each share, the time constant at which S16 decays as S15 does.
+
+    S16 strays far from S15 when τ is only an epoch or two, and a short run would not be a scaled
+    copy of a long one.
+    """
+    return {
+        tau: -1 / expm1(-1 / (share * epochs)) if share else 0.0
+        for tau, share in zip(_TAUS, shares, strict=True)
+        if share is not None
+    }
 
 
 Tau = Annotated[float, Field(ge=0), AfterValidator(_time_constant)]
@@ -131,9 +150,10 @@ class TsomSettings(Settings):
         # A second language may need more inputs. A map that goes on learning keeps those it has.
         kept = {name: value for name, value in values.items() if name != "input_dimension"}
         # A time constant that came from a share is worked out anew, since `epochs` may change.
-        kept |= {tau: None for tau in _TAUS if kept.get(f"{tau}_share") is not None}
-        for alternatives in (_SIZES, *((tau, f"{tau}_share") for tau in _TAUS)):
-            if any(given.get(name) is not None for name in alternatives):
+        kept |= {tau: None for tau, share in _SHARES.items() if kept.get(share) is not None}
+        named = {name for name, value in given.items() if value is not None}
+        for alternatives in _ALTERNATIVES:
+            if not named.isdisjoint(alternatives):
                 kept |= dict.fromkeys(alternatives)
         return {**kept, **given}
 
@@ -237,18 +257,8 @@ class TsomSettings(Settings):
         lengths.setdefault("temporal_sigma", lengths["temporal_radius"])
         return lengths
 
-    def _taus_from_shares(self) -> dict[str, float]:
-        """Return, for each share, the time constant at which S16 decays as S15 does.
-
-        S16 strays far from S15 when τ is only an epoch or two, and a short run would not be a
-        scaled copy of a long one.
-        """
-        shares = {tau: getattr(self, f"{tau}_share") for tau in _TAUS}
-        return {
-            tau: -1 / expm1(-1 / (share * self.epochs)) if share else 0.0
-            for tau, share in shares.items()
-            if share is not None
-        }
+    def _taus_from_shares(self) -> Mapping[str, float]:
+        return _time_constants(_shares_of(self), self.epochs)
 
     def _mismatches(self, lexicon: Lexicon) -> list[str]:
         found = []

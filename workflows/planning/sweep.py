@@ -17,6 +17,8 @@ from wuglab.validated import unknown
 from wuglab.workflows.planning.ranges import SettingRange, checked_range, is_range, types_of
 from wuglab.workflows.workflow import Workflow
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 @dataclass(frozen=True)
 class Sweep:
@@ -121,4 +123,4 @@ def _key(value: Any) -> Any:
 
 
 def _shown(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else _as_json(value)

@@ -8,7 +8,7 @@ from wuglab.models.base import Settings
 from wuglab.models.kinds import kind_named
 from wuglab.storage.records import AUXILIARY, Member, Variant
 from wuglab.workflows.planning.datasets import DrawnDataset, StudyDataset
-from wuglab.workflows.planning.identity import configuration_of, trial_id
+from wuglab.workflows.planning.identity import configuration_of, trial_ids
 from wuglab.workflows.workflow import Auxiliary
 
 
@@ -42,8 +42,8 @@ def trials_on(
         settings = given.resolved(data.lexicon)
         configuration, read = configuration_of(kind, settings), data.digest(settings.reads())
         shared = (configuration, data.vocabulary, data.stored, dataset.label, variant)
-        for seed, split in data.splits.items():
-            trial = trial_id(data.workflow, configuration.digest, read, split, seed)
+        ids = trial_ids(data.workflow, configuration.digest, read, data.splits)
+        for trial, seed in zip(ids, data.splits, strict=True):
             member = Member(trial, seed, *shared, position + len(trials), candidate, dataset.size)
             trials.append(PlannedTrial(member, data, settings))
     return trials
