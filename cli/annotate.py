@@ -7,15 +7,13 @@ from typing import Annotated
 import typer
 
 from wuglab.cli.assignments import data_settings
+from wuglab.cli.options import DataAssignments
 from wuglab.cli.terminal import say
 
 
 def annotate(
     dataset: Annotated[str, typer.Argument(help="A file, a Paralex package or a dataset's name.")],
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="A data setting, as in a study file."),
-    ] = None,
+    assignments: DataAssignments = None,
 ) -> None:
     """Write each form's stem, class and regularity as CSV, with the reasons and no training."""
     from wuglab.corpora.paradigms.annotation import annotations_of

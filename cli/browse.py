@@ -17,7 +17,6 @@ NameOrAll = Annotated[str | None, typer.Argument(metavar="[NAME]", help="A study
 
 def sync(name: NameOrAll = None, folder: Folder = None) -> None:
     """Bring MLflow up to date with the ledger."""
-
     experiments = _update_mlflow(readable_workspace(folder), name, unless_current=False)
     say(f"MLflow is up to date: {', '.join(experiments) or 'there are no studies'}.")
 

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wuglab.cli.annotate import annotate
+from wuglab.cli.assignments import data_settings
 from wuglab.cli.fetch import fetch
-from wuglab.cli.options import readable_workspace
+from wuglab.cli.options import DataAssignments, readable_workspace
 from wuglab.errors import InputError
 from wuglab.files import files_read, write_whole
 
@@ -48,10 +49,7 @@ def list_datasets() -> None:
 @app.command()
 def show(
     dataset: Annotated[str, typer.Argument(help="A file, a package's folder or a dataset's name.")],
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="A data setting, as in a study file."),
-    ] = None,
+    assignments: DataAssignments = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     features_file: Annotated[
         Path | None,
@@ -59,13 +57,11 @@ def show(
     ] = None,
 ) -> None:
     """Show how a dataset is read: its columns, counts and symbols, and what was skipped."""
-    from wuglab.cli.assignments import data_settings
     from wuglab.corpora.source import open_source
     from wuglab.corpora.spec import DataSpec
     from wuglab.corpora.summary import summarise
 
-    settings = data_settings(assignments)
-    spec = DataSpec.parse({**settings, "path": dataset})
+    spec = DataSpec.parse({**data_settings(assignments), "path": dataset})
     with files_read() as inputs:
         source = open_source(spec, Path(), annotated=True)
     if features_file:

@@ -19,6 +19,10 @@ Words = Annotated[
     list[str] | None,
     typer.Argument(metavar="[WORD]...", help="As the dataset writes them, or with spaced symbols."),
 ]
+DataAssignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="A data setting, as in a study file."),
+]
 Folder = Annotated[
     Path | None,
     typer.Option(

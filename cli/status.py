@@ -66,7 +66,6 @@ def _print_study(record: "StudyRecord") -> None:
 
 
 def _print_trials(trials: list["Trial"]) -> None:
-
     shown = trials
     if len(trials) > MOST_TRIALS:
         urgency = {"running": 0, "failed": 1, "finished": 2}
