@@ -20,9 +20,9 @@ DERIVED = ("panphon", "arpabet")
 GUESSED_FEATURES = "The forms look like"  # begins the choice that `recognised` records
 
 
-def read_features(path: Path, encoding: str | None = None) -> Features:
+def read_features(path: Path) -> Features:
     """Return every row of a feature table."""
-    file = read_feature_file(path, encoding, Notes())
+    file = read_feature_file(path, None, Notes())
     check_alphabet(str(path), len(file.sound.segments))
     return file.only([*file.sound.segments, *file.faults])
 

@@ -14,11 +14,9 @@ from wuglab.errors import InputError
 from wuglab.segmenting.segmenter import Segmenter
 
 
-def read_words(
-    path: Path, encoding: str | None = None, segmenter: Segmenter | None = None
-) -> list[str]:
+def read_words(path: Path) -> list[str]:
     """Return the forms of a list or table, in order and with repeats."""
-    return read_word_column(path, encoding, segmenter).tolist()
+    return read_word_column(path, None, None).tolist()
 
 
 def read_word_column(path: Path, encoding: str | None, segmenter: Segmenter | None) -> pd.Series:

@@ -149,7 +149,7 @@ def _with_frequencies(
     position = counts.find(("value", *LEXICON["frequency"]))
     if position is None:
         raise counts.lacks("value", None)
-    values = counts.numbers(position, ".", counts=True)
+    values = counts.numbers(counts.cells[position], ".", counts=True)
     form, owner, cell = (_column(counts, name) for name in ("form", "lexeme", "cell"))
     frequency = _column(forms, "formid").map(_totals(values, form, form != ""))
 

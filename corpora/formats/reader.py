@@ -60,7 +60,7 @@ class FoundTable:
 
     def numbers(self, column: pd.Series, counts: bool = False) -> pd.Series:
         """Return the numbers in a column of `rows`."""
-        return self.found.table.parse(column, self.file.spec.decimal, counts)
+        return self.found.table.numbers(column, self.file.spec.decimal, counts)
 
 
 def find_table(

@@ -25,7 +25,8 @@ def language_of(file: Path, spec: DataSpec, base: Path, notes: Notes) -> Languag
         return Language()
     values = {}
     for role, position in roles.items():
-        column = table.numbers(position, None) if "itude" in role else table.cells[position]
+        texts = table.cells[position]
+        column = table.numbers(texts, None) if "itude" in role else texts
         [values[role]] = column[lines].tolist()
     values = {role: value for role, value in values.items() if pd.notna(value) and value != ""}
     try:

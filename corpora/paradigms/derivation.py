@@ -63,8 +63,8 @@ class DerivedMorphology:
     def __init__(
         self,
         paradigms: Mapping[str, Paradigm],
-        morphology: str | None = None,
-        alternations: Sequence[Sequence[Form]] = (),
+        morphology: str | None,
+        alternations: Sequence[Sequence[Form]],
     ) -> None:
         self.comparison = choose_comparison(paradigms, morphology, alternations)
         self._alphabet = self.comparison.alphabet

@@ -94,10 +94,7 @@ class HeadedTable:
         cells[position] = values
         return replace(self, header=self.header | ({position: name} if name else {}), cells=cells)
 
-    def numbers(self, position: int, decimal: str | None, counts: bool = False) -> pd.Series:
-        return self.parse(self.cells[position], decimal, counts)
-
-    def parse(self, column: pd.Series, decimal: str | None, counts: bool = False) -> pd.Series:
+    def numbers(self, column: pd.Series, decimal: str | None, counts: bool = False) -> pd.Series:
         """Return the numbers in some of the table's cells, which are indexed by their lines."""
         # Counts such as 2.764 beside 524 suggest thousands, whatever separates the cells.
         doubtful = self.separator == ";" or (counts and column.str.fullmatch("[1-9][0-9]*").any())

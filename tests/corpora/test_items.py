@@ -5,7 +5,7 @@ import json
 import pytest
 
 from wuglab.corpora.dataset import Dataset
-from wuglab.corpora.words import read_questions, read_words
+from wuglab.corpora.words import read_questions, read_word_column
 
 VERBS = "walk\twalked\tV;PST\nsing\tsang\tV;PST\ndream\tdreamt\tV;PST\n"
 PHONES = "B L IH S\nN IH K\nK IH N\nB IH L\n"
@@ -68,7 +68,8 @@ def test_the_transcription_is_scored(read, write, tmp_path, text):
     for items in (dataset.items["ratings"], dataset.items["tests"]):
         assert rows(items, "segments", "category") == [["B L IH K", None], ["N IH B", None]]
     assert sum("items.txt" in choice and "segments =" in choice for choice in dataset.choices) == 2
-    assert read_words(tmp_path / file, None, dataset.segmenter) == ["B L IH K", "N IH B"]
+    words = read_word_column(tmp_path / file, None, dataset.segmenter)
+    assert words.tolist() == ["B L IH K", "N IH B"]
 
 
 def test_the_spelling_is_scored_if_the_dataset_is_spelled(read, write):
