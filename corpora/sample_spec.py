@@ -32,7 +32,7 @@ class SampleSpec(Validated):
     pos: Text | Annotated[list[Text], Field(min_length=1)] | None = Field(
         None, description='Keep one part of speech, or with ["V", "N"], nouns if there is no V'
     )
-    cells: Annotated[list[Text], Field(min_length=1)] | Annotated[int, Field(ge=1)] | None = Field(
+    cells: Annotated[list[Text], Field(min_length=1)] | Size | None = Field(
         None, description="Keep these cells, or this many of them"
     )
     cell_choice: Literal["common", "cover"] = Field(

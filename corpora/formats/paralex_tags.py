@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from wuglab.corpora.formats.packages import as_texts
 from wuglab.corpora.notes import Notes, listed
 from wuglab.corpora.spec import Rows
 from wuglab.corpora.tables.roles import key
@@ -29,7 +30,7 @@ def with_chosen_tags(table: HeadedTable, where: Rows, notes: Notes) -> HeadedTab
     """Keep the rows that have a tag that `where` names, alone or among several as in a|b."""
     for name, value in where.items():
         if key(name) in TAG_COLUMNS and (position := table.find((key(name),))) is not None:
-            wanted = list(map(str, value if isinstance(value, list) else [value]))
+            wanted = list(as_texts(value))
             tags = chosen = table.cells[position].replace("", _UNTAGGED)
             for tag in wanted:
                 chosen = chosen.mask(_has(tags, tag) & ~tags.isin(wanted), tag)
@@ -45,8 +46,8 @@ def counts_of_chosen_analysis(counts: HeadedTable, where: Rows) -> HeadedTable:
         return counts
     tags = counts.cells[position]
     kept = tags == ""
-    for tag in chosen if isinstance(chosen, list) else [chosen]:
-        kept |= _has(tags, str(tag))
+    for tag in as_texts(chosen):
+        kept |= _has(tags, tag)
     return replace(counts, cells=counts.cells[kept])
 
 

@@ -1,11 +1,9 @@
 """Tables with a lexeme a row and a cell a column."""
 
-import pandas as pd
-
 from wuglab.corpora.formats.base import DatasetFile, FormTable
 from wuglab.corpora.formats.transcriptions import names_a_transcription, spaced_among
 from wuglab.corpora.notes import listed, quoted
-from wuglab.corpora.tables.contents import DEFECTIVE, holds_feature_values, is_varied, resembles
+from wuglab.corpora.tables.contents import holds_feature_values, is_varied, resembles, without_gaps
 from wuglab.corpora.tables.roles import DIMENSIONS, NOT_CELLS, key, names_a_cell, words_of
 from wuglab.corpora.tables.table import HeadedTable
 from wuglab.errors import InputError
@@ -127,7 +125,9 @@ def _cell_columns(file: DatasetFile, columns: list[int]) -> list[int]:
     sample = table.cells.sort_values(columns, ignore_index=True)
     sample = sample[:: len(sample) // 40 + 1]
     # In a table of affixes no column is like another, and all have few values.
-    of_affixes = 2 * sum(_filled(sample[p]).str.len().mean() > 3 for p in columns) < len(columns)
+    of_affixes = 2 * sum(without_gaps(sample[p]).str.len().mean() > 3 for p in columns) < len(
+        columns
+    )
     cells = [
         p
         for p in columns
@@ -159,12 +159,8 @@ def _check_headers(table: HeadedTable, cells: list[int]) -> None:
 
 def _holds_labels(table: HeadedTable, position: int) -> bool:
     """Tell whether a column's header, its few values or values such as "weak" suggest labels."""
-    column = _filled(table.cells[position])
+    column = without_gaps(table.cells[position])
     named = not _LABEL_HEADERS.isdisjoint(words_of(table.label(position)))
     return len(column) > 0 and (
         named or not is_varied(column) or column.str.fullmatch(_LABELS).all()
     )
-
-
-def _filled(column: pd.Series) -> pd.Series:
-    return column[~column.isin(DEFECTIVE)]

@@ -2,6 +2,7 @@
 
 from wuglab.corpora.formats.base import Conventions, DatasetFile, FormTable
 from wuglab.corpora.formats.transcriptions import transcribes
+from wuglab.corpora.kinds import FORM_ROLES
 from wuglab.errors import InputError
 
 NAME = "wikipron"
@@ -10,7 +11,7 @@ NAME = "wikipron"
 def fits(file: DatasetFile) -> bool:
     """Tell whether it has no header, and the second of two text columns transcribes the first."""
     table = file.table
-    if table.header or file.spec.columns.keys() & {"lemma", "cell", "form", "segments"}:
+    if table.header or file.spec.columns.keys() & FORM_ROLES:
         return False
     words = table.text_columns
     return len(words) == 2 and transcribes(table.cells[words[1]], table.cells[words[0]])

@@ -62,9 +62,10 @@ def read_ratings(reader: ItemReader) -> dict[str, pd.DataFrame]:
 
 def _refuse_codes(name: str, texts: pd.Series, numbers: pd.Series) -> None:
     """A code for no answer, such as -99 on a scale from 1 to 7, would vanish into a mean."""
-    others = numbers[~texts.str.fullmatch("-9+|99+")].dropna()
+    nines = texts.str.fullmatch("-9+|99+")
+    others = numbers[~nines].dropna()
     if len(others) and others.between(0, 100).all():
-        coded = texts.str.fullmatch("-9+|99+") & ~numbers.between(0, 9 * others.max())
+        coded = nines & ~numbers.between(0, 9 * others.max())
         for code in texts[coded][:1]:
             advice = f'If it means no answer, set missing = ["{code}"]. If not, write {code}.0.'
             refuse(name, texts[coded][:1], f"lies far outside the other ratings. {advice}")

@@ -119,7 +119,7 @@ def _suitable_transcription(found: FormTable, segmenter: Segmenter) -> int | Non
     """Return the column of transcriptions, unless the spellings are more like the dataset's."""
     table, roles = found.table, found.roles
     spelling, free = table.cells[roles["form"]], found.unused_words()
-    candidates = [found.roles["segments"]] if "segments" in found.roles else []
+    candidates = [roles["segments"]] if "segments" in roles else []
     candidates = candidates or named_transcriptions(table, free)
     candidates = candidates or [p for p in free if transcribes(table.cells[p], spelling)]
     spelled = _fit(spelling, segmenter)
@@ -130,7 +130,7 @@ def _suitable_transcription(found: FormTable, segmenter: Segmenter) -> int | Non
         return None
     fits = {position: _fit(table.cells[position], segmenter) for position in candidates}
     best = max(fits, key=fits.__getitem__)
-    if segmenter.rule in ("spaces", "ipa") or segmenter.known or "segments" in found.roles:
+    if segmenter.rule in ("spaces", "ipa") or segmenter.known or "segments" in roles:
         # A spelling such as KNIB can pass for a transcription, so it must fit almost wholly.
         spelling_wins = spelled > max(fits[best], 0.95) or look_spaced(spelling)
     else:

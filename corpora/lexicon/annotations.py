@@ -4,6 +4,7 @@ import pandas as pd
 
 from wuglab.corpora.formats.reader import FoundTable
 from wuglab.corpora.notes import refuse
+from wuglab.corpora.symbols.segmentation import lengths_of
 from wuglab.corpora.tables.numerals import REGULAR_OR_NOT, is_numeric, parse_flags
 from wuglab.segmenting.segmenter import Segmenter
 
@@ -36,7 +37,7 @@ def with_split_stems(name: str, rows: pd.DataFrame, segmenter: Segmenter) -> pd.
     if {"stem_start", "stem_end"} & set(rows):
         span = rows.reindex(columns=["stem_start", "stem_end"])
         start, end = span["stem_start"], span["stem_end"]
-        length = rows["segments"].str.count(" ") + 1
+        length = lengths_of(rows["segments"])
         refuse(
             name,
             rows["form"][(start > length) | (end > length) | (start > end)],

@@ -15,12 +15,12 @@ DEFECTIVE = ("", "#DEF#", "#MISSING#", "#N/A", "N/A", "n/a", "-", "--", "---", "
 ENCLOSED = r"/[^/]+/|\[[^\[\]]+\]|⟨[^⟨⟩]+⟩"
 """A transcription between slashes or brackets."""
 
+FULL_LETTER = regex.compile(r"[\p{Lu}\p{Ll}\p{Lo}]")
+
 _SAMPLE, _SORTED = 2000, 200_000
-_FULL_LETTER = r"[\p{Lu}\p{Ll}\p{Lo}]"
 _VOWEL_SIGN = r"(?=\p{M})[\u0900-\u109f\u1780-\u17ff]"  # of the scripts of South and Southeast Asia
 _SYLLABLE = r"(?=\p{Lo})[\p{Hangul}\p{Ethiopic}\p{Han}\p{Canadian_Aboriginal}]"
-_LETTERS = regex.compile(_FULL_LETTER)
-_SOUNDS = regex.compile(f"{_FULL_LETTER}|{_VOWEL_SIGN}")
+_SOUNDS = regex.compile(f"{FULL_LETTER.pattern}|{_VOWEL_SIGN}")
 _SYLLABLES = regex.compile(_SYLLABLE)
 
 
@@ -28,7 +28,7 @@ def sample_of(column: Sequence[str] | pd.Series) -> pd.Series:
     """Return distinct values from all over a column. Only in a huge one does their order matter."""
     texts = pd.Series(column, dtype="str")
     texts = texts.iloc[:: len(texts) // _SORTED + 1].drop_duplicates().sort_values()
-    texts = texts[~texts.isin(DEFECTIVE)]
+    texts = without_gaps(texts)
     return texts.iloc[:: len(texts) // _SAMPLE + 1]
 
 
@@ -39,7 +39,7 @@ def look_spaced(forms: Sequence[str] | pd.Series) -> bool:
         return False
     sample = sample_of(texts)
     pieces = " ".join(sample).split()
-    if len(_LETTERS.findall(" ".join(pieces))) >= 2.4 * len(pieces):
+    if len(FULL_LETTER.findall(" ".join(pieces))) >= 2.4 * len(pieces):
         return False
     # Short auxiliaries pull the mean down, so forms of two or three pieces get a closer look.
     return len(pieces) >= 4 * len(sample) or 5 * sum(map(_is_word, pieces)) < len(pieces)
@@ -73,9 +73,13 @@ def holds_feature_values(cells: pd.DataFrame) -> bool:
     return bool(2 * signs.sum() >= signs.size and (top == "+").any(axis=None))
 
 
+def without_gaps(column: pd.Series) -> pd.Series:
+    return column[~column.isin(DEFECTIVE)]
+
+
 def is_varied(column: pd.Series) -> bool:
     """Tell whether most of a column's values differ, as words do and labels do not."""
-    filled = column[~column.isin(DEFECTIVE)]
+    filled = without_gaps(column)
     return bool(2 * filled.nunique() > len(filled))
 
 

@@ -3,12 +3,10 @@
 import re
 
 import pandas as pd
-import regex
 
-from wuglab.corpora.tables.contents import ENCLOSED, look_spaced, sample_of
+from wuglab.corpora.tables.contents import ENCLOSED, FULL_LETTER, look_spaced, sample_of
 
 _SEPARATORS = "._-|·"
-_LETTER = regex.compile(r"[\p{Lu}\p{Ll}\p{Lo}]")
 _CONSONANTS = "(?i)[b-df-hj-np-tv-z]+"
 _WRAPPED = re.compile(f"(?:{ENCLOSED})(?:[ ,;~]+(?:{ENCLOSED}))*")
 
@@ -52,7 +50,7 @@ def with_spaces(texts: pd.Series) -> tuple[pd.Series, str]:
         # Syllables and morphemes, as in pa.ta and walk-ed, are seldom one letter long,
         # and a syllable has a vowel.
         symbols = pd.Series(" ".join(pieces).split())
-        single = symbols.map(lambda piece: len(_LETTER.findall(piece)) <= 1).mean() > 0.7
+        single = symbols.map(lambda piece: len(FULL_LETTER.findall(piece)) <= 1).mean() > 0.7
         consonants = separator != "-" and symbols.str.fullmatch(_CONSONANTS).mean() > 0.3
         arpabet = symbols.str.fullmatch("[A-Z]{1,2}[0-2]?").all()
         if look_spaced(pieces) and (single or consonants or arpabet):

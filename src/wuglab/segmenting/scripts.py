@@ -7,6 +7,8 @@ from unicodedata import normalize
 
 import regex
 
+from wuglab.segmenting.lookalikes import TIES
+
 # Marks that make another letter: the generic accents, the dots of shin and sin, and the nukta.
 _ACCENTS = (
     "\u0300-\u036f\u0483-\u0489\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u3099\u309a\ufe00-\ufe2f"
@@ -14,7 +16,6 @@ _ACCENTS = (
 )
 _DOUBLING = "\u0651\u05bc"  # shadda and dagesh
 _SUKUN = "\u0652"
-_TIES = "\u0361\u035c"
 _MODIFIERS = "ʰ-ʸʼˀˁːˑ˞ˠ-ˤⁿᴬ-ᵪᶛ-ᶿ"
 _TONE_DIGITS = "⁰¹²³⁴⁵"
 _PRENASAL = r"[ᵐᶬⁿᶯᶮᵑᶰ](?=[pbtdʈɖcɟkgɡqɢfvszʃʒθðxɣr])"
@@ -25,9 +26,9 @@ _ACCENT = regex.compile(f"[{_ACCENTS}]")
 _MARK = regex.compile(r"\p{M}")
 _IPA_SEGMENT = regex.compile(
     rf"[˥-˩]+|[{_TONE_DIGITS}]+|[ˈˌ.]|(?:{_PRENASAL}|^[{_MODIFIERS}](?=\p{{L}}))?."
-    rf"(?:[{_TIES}]\p{{M}}*\p{{L}}|\p{{M}}|(?!{_PRENASAL})[{_MODIFIERS}])*"
+    rf"(?:[{TIES}]\p{{M}}*\p{{L}}|\p{{M}}|(?!{_PRENASAL})[{_MODIFIERS}])*"
 )
-_IPA_SIGN = regex.compile(f"[{_TIES}ːʰʷʲˠˤⁿᵐᵑ˥-˩{_TONE_DIGITS}]")
+_IPA_SIGN = regex.compile(f"[{TIES}ːʰʷʲˠˤⁿᵐᵑ˥-˩{_TONE_DIGITS}]")
 _VOWEL_SIGN = regex.compile(rf"[가-힣]|(?![{_ACCENTS}])\p{{M}}")
 
 
