@@ -94,9 +94,8 @@ def open_source(spec: DataSpec, base: Path, annotated: bool = False) -> Source:
 def _opened(spec: DataSpec, base: Path, annotated: bool, notes: Notes) -> Source:
     file = read_whole_file(spec, base, notes)
     if annotated and file.spec.paradigm_size is None:
-        file = replace(
-            file, spec=file.spec.model_copy(update={"paradigm_size": _usual_cells(file)})
-        )
+        sized = file.spec.model_copy(update={"paradigm_size": _usual_cells(file)})
+        file = replace(file, spec=sized)
     source = Source(file, annotated, notes)
     unstressed = stress_that_items_lack(source.drawable.symbols, source.drawable.items.values())
     if unstressed.keys() - file.spec.replace.keys():

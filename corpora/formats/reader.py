@@ -80,9 +80,8 @@ def find_table(
         if not kind.trains:  # a format may know nothing of ratings or participants
             settled = {*roles, *file.spec.columns, "form", "lemma"}
             names = {role: kind.names[role] for role in kind.headers if role not in settled}
-            roles = (
-                found.table.roles(names, {}, taken={*found.table.cells} - {*found.unused()}) | roles
-            )
+            taken = {*found.table.cells} - {*found.unused()}
+            roles = found.table.roles(names, {}, taken) | roles
         _refuse_misplaced_tags(file, found)
         table = found.table.where(file.spec.where, own)
         named = file.spec.columns.get("controls")

@@ -31,10 +31,8 @@ def select_cells(name: str, rows: pd.DataFrame, spec: DataSpec, notes: Notes) ->
     elif spec.cells > len(present) and spec.if_fewer == "refuse":
         raise InputError(f"{name}: cells = {spec.cells}, but there are only {len(present)}.")
     elif spec.cell_choice == "cover" and "lemma" in rows:
-        chosen, how = (
-            _covering(labelled, spec.cells),
-            "so as to cover the paradigm's distinct forms",
-        )
+        chosen = _covering(labelled, spec.cells)
+        how = "so as to cover the paradigm's distinct forms"
     else:
         chosen, how = _ranked(labelled).index[: spec.cells].tolist(), "as those most often filled"
     keep = rows["cell"].isin(chosen)

@@ -39,9 +39,8 @@ def clean(
         rows, brackets, separator = _plain(rows, spec, notes)
     spaced = bool(separator) or _is_spaced(rows, layout, spec)
     check_lemmas(layout.name, rows, notes)
-    if {"lemma", "cell"} <= set(
-        rows
-    ) and layout.format != "celex":  # in whose codes the case matters
+    # In CELEX's codes, the case matters.
+    if {"lemma", "cell"} <= set(rows) and layout.format != "celex":
         rows = _one_name_for_each_cell(rows, notes)
     in_cells = "lemma" in rows or "cell" in rows or bool(brackets) or conventions.transcribed
     if in_cells and spec.variants == "split" and conventions.variants:

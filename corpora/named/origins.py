@@ -34,17 +34,17 @@ _ONSETS = files_in(
         "EnglishLearningData.txt": (
             "9918c39fb5a61e1b40dfeda8fdb88d15e5636d2f2aba071563d388046bb358aa"
         ),
-        "EnglishFeatures.txt": ("81efa807838fec94cd60245f81b2ce80903115e5efd501bb09ae1b3b13246fe8"),
+        "EnglishFeatures.txt": "81efa807838fec94cd60245f81b2ce80903115e5efd501bb09ae1b3b13246fe8",
         "EnglishTrigramLimitation.txt": (
             "57e6ea2404c11305f58da41d4a6856f0f4f3512bdb9869ba513bcca27345556f"
         ),
-        "EnglishTableau.txt": ("da6b0bcf753738cf88ac41411a2a20058f82ae4fd647253acd246d1d1051b386"),
+        "EnglishTableau.txt": "da6b0bcf753738cf88ac41411a2a20058f82ae4fd647253acd246d1d1051b386",
     },
 )
 _DALAND = files_in(
     "daland",
     "aryarksub/phonotactic_metrics/e772463d78e38d54bd165c1a57b866cec6db86bb/daland",
-    {"daland-scores.csv": ("31e529b71fb3ab5a4be45080778446d366684d82d424ee715959c59da6f6c7fe")},
+    {"daland-scores.csv": "31e529b71fb3ab5a4be45080778446d366684d82d424ee715959c59da6f6c7fe"},
 )
 _ONSET_SETTINGS = {
     "path": _ONSETS[0].local,

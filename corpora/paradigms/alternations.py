@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 
 from wuglab.corpora.paradigms.alphabet import Alphabet
-from wuglab.corpora.paradigms.inventory import AffixInventory, Support, Threshold
+from wuglab.corpora.paradigms.inventory import PREFIX, AffixInventory, Support, Threshold
 from wuglab.corpora.paradigms.parsing import Change, Cut, Parse
 from wuglab.corpora.paradigms.strings import undoubled
 
 _INFIX = Threshold(12, 0.3)
 _RELIABLE_SHARES = (0.35, 0.5, 0.7)  # the shares of stems that must change, for weak, fair and firm
-_MOST_LETTERS_FROM_END = 6  # letters from the stem's end
+_MOST_LETTERS_FROM_END = 6  # of the stem
 
 
 class Alternations:
@@ -39,7 +39,7 @@ class Alternations:
             return Support.FIRM
         infix = Support.NONE
         if not change.old and change.place != "end":
-            if change.new in self._inventory.by_cell[0][cut.cell]:
+            if change.new in self._inventory.by_cell[PREFIX][cut.cell]:
                 return Support.FIRM  # the prefix follows a particle: auf-ge-macht
             filled = self._inventory.filled[cut.cell]
             infix = _INFIX.support(self._changed["infix", cut.cell, change.new], filled)

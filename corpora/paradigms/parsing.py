@@ -134,11 +134,12 @@ class ParadigmParser:
         if not options:
             return None
         *_, prefix, suffix = min(options)
-        start = len(prefix) - (not word.startswith(prefix))
-        end = len(word) - len(suffix) + (not word.endswith(suffix) and stem not in word)
         if stem in word:
             start = word.index(stem)
             end = start + len(stem)
+        else:
+            start = len(prefix) - (not word.startswith(prefix))
+            end = len(word) - len(suffix) + (not word.endswith(suffix))
         if start >= end:
             return None
         changes = tuple(_changes(prefix, stem, suffix, word))

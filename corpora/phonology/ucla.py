@@ -26,7 +26,6 @@ _TIER = re.compile(
 _TABBED = re.compile(
     r"(?P<name>\S+) (?P<selects>any|[-+−–].*?) (?P<features>\w.*?)(?P<grams>(?: [0-9]{1,3})+)"
 )
-_ALIASES = {"wb": BOUNDARY}
 Item = TypeVar("Item")
 
 
@@ -102,8 +101,8 @@ def _feature(name: str, features: Features) -> str:
     """Return a feature's name as the table spells it."""
     names = [*features.names, BOUNDARY]
     matches = [name] if name in names else [n for n in names if key(n) == key(name)]
-    if not matches and name in _ALIASES:
-        return _ALIASES[name]
+    if not matches and name == "wb":
+        return BOUNDARY
     if len(matches) != 1:
         raise InputError(unknown("feature", name, names))
     return matches[0]

@@ -105,9 +105,8 @@ def _sums_up(cells: pd.DataFrame) -> bool:
         with suppress(InputError):
             numbers = parse_numbers("", cells[position], decimal, trust_point=True)
             above, last = numbers[:-1], numbers.iloc[-1]
-            if isclose(above.sum(), last, rel_tol=1e-4) or isclose(
-                above.mean(), last, rel_tol=0.02
-            ):
+            is_sum = isclose(above.sum(), last, rel_tol=1e-4)
+            if is_sum or isclose(above.mean(), last, rel_tol=0.02):
                 return True
     return False
 

@@ -107,9 +107,8 @@ class HeadedTable:
         """Keep the rows that have a wanted value, in each of those columns that the table has."""
         cells = self.cells
         for name in filter(self.has, wanted):
-            cells = cells[
-                has_values(self.name, cells[self.column(name)], name, wanted[name], notes)
-            ]
+            column = cells[self.column(name)]
+            cells = cells[has_values(self.name, column, name, wanted[name], notes)]
         return self if cells is self.cells else replace(self, cells=cells)
 
     def lacks(self, role: str, setting: str | None, candidates: Sequence[int] = ()) -> InputError:

@@ -75,7 +75,5 @@ def note_read(path: Path, content: bytes | None) -> None:
     No output is then written over it, and a later run can tell whether it has changed.
     """
     if (digests := _files_read.get(None)) is not None:
-        digest = None if content is None else sha256(content).hexdigest()
-        digests[path.absolute()] = (
-            digests.get(path.absolute()) or digest
-        )  # the first reading counts
+        path, digest = path.absolute(), None if content is None else sha256(content).hexdigest()
+        digests[path] = digests.get(path) or digest  # the first reading counts

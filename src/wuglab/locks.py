@@ -21,7 +21,7 @@ def patient_lock(path: Path, work: str, seconds: float) -> Iterator[bool]:
     """
     lock, holder, started = FileLock(path), path.with_suffix(".holder"), monotonic()
     announced = False
-    while not lock.is_locked:
+    while True:
         with suppress(Timeout):
             lock.acquire(timeout=QUIET_SECONDS)
             holder.write_text(str(psutil.Process().pid), encoding="ascii")
