@@ -31,7 +31,7 @@ class FreeAffixes:
     Prefixes are kept as the endings of reversed words.
     """
 
-    def __init__(self, rows: Iterable[tuple[str, str]], most: int | None = None) -> None:
+    def __init__(self, rows: Iterable[tuple[str, str]], most: int) -> None:
         by_cell = defaultdict(list)
         for cell, word in rows:
             by_cell[cell].append(word)

@@ -41,7 +41,7 @@ def arpabet_table() -> Features:
     return read_feature_file(BUNDLE / "arpabet.tsv", None, Notes()).sound
 
 
-def panphon(segments: Sequence[str], notes: Notes, stress: bool = False) -> Features:
+def panphon(segments: Sequence[str], notes: Notes, stress: bool) -> Features:
     """Return the features of the segments that panphon knows, under this spelling or another.
 
     With `stress`, the stress marks add two more. A mark that stands alone has no other feature.
