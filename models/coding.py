@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from wuglab.forms import Form
 
 Codes = NDArray[np.int64]
+Floats = NDArray[np.float64]
 UNKNOWN = -1
 MANY_FORMS = 1000
 
@@ -53,7 +54,7 @@ class Coded:
         """Count the marked symbols of each form."""
         return np.bincount(self.owners[marked], minlength=len(self.lengths))
 
-    def by_form(self, values: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+    def by_form(self, values: Floats) -> list[Floats]:
         """Cut an array with a value for each symbol into an array for each form."""
         return np.split(values, np.cumsum(self.lengths))[:-1]
 

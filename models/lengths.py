@@ -6,14 +6,11 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wuglab.forms import Form
 from wuglab.models.base import Lexicon, Model
-from wuglab.models.coding import Codes
+from wuglab.models.coding import Codes, Floats
 from wuglab.models.weighting import Weighting, form_weights
-
-Floats = NDArray[np.float64]
 
 
 def count_lengths(lexicon: Lexicon, weighting: Weighting | None) -> Floats:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from wuglab.models.cnet.model import Cnet, Floats
+from wuglab.models.cnet.model import Cnet
 from wuglab.models.cnet.settings import CnetSettings
-from wuglab.models.coding import Codes
+from wuglab.models.coding import Codes, Floats
 
 STEPS = 100  # an epoch
 MEAN_MEMORY, EPSILON = 0.9, 1e-8  # Adam's usual constants

@@ -5,15 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wuglab.forms import Bundle, Features, Form
 from wuglab.models.capabilities import Columns
-from wuglab.models.coding import Codes
+from wuglab.models.coding import Codes, Floats
 from wuglab.models.lengths import NormalisedByLength
 from wuglab.models.saved import Saved
-
-Floats = NDArray[np.float64]
 
 
 class UnitSample(NamedTuple):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wuglab.forms import Bundle, Form
-from wuglab.models.cnet.model import Cnet, Floats, UnitSample
-from wuglab.models.coding import Codes
+from wuglab.models.cnet.model import Cnet, UnitSample
+from wuglab.models.coding import Codes, Floats
 from wuglab.models.maxent.classes import Classes, NaturalClass, natural_classes
 from wuglab.models.maxent.grammar import tier_of_class
 

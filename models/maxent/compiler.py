@@ -15,7 +15,8 @@ from wuglab.errors import InputError
 from wuglab.forms import Bundle, Features
 from wuglab.models.cnet.settings import MAX_WEIGHTS
 from wuglab.models.cnet.untied.model import UntiedCnet
-from wuglab.models.cnet.untied.network import Floats, Network
+from wuglab.models.cnet.untied.network import Network
+from wuglab.models.coding import Floats
 from wuglab.models.feature_tables import BOUNDARY
 from wuglab.models.maxent.classes import SEGMENT
 from wuglab.models.maxent.grammar import DEFAULT_TIER, Constraint, check_names

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from wuglab.models.coding import Codes
+from wuglab.models.coding import Codes, Floats
 from wuglab.models.maxent.automaton import Automaton, Indices, by_last_symbol
-from wuglab.models.maxent.ngrams import Floats, join_ngrams, split_behind
+from wuglab.models.maxent.ngrams import join_ngrams, split_behind
 
 LEAST_FACTOR = 1e-100  # keeps the sums finite when the optimiser tries huge weights
 

@@ -9,10 +9,10 @@ import numpy as np
 from scipy.optimize import fmin_l_bfgs_b
 
 from wuglab.forms import Features, Tier
-from wuglab.models.coding import Coded, Codes
+from wuglab.models.coding import Coded, Codes, Floats
 from wuglab.models.maxent.automaton import Automaton, TooManyStatesError, empty_automaton, intersect
 from wuglab.models.maxent.classes import visible
-from wuglab.models.maxent.expectations import Expectations, Floats
+from wuglab.models.maxent.expectations import Expectations
 from wuglab.models.maxent.grammar import Constraint, Projections, tiers_by_name
 
 ROUGH, FINE = 1e-2, 1e-6  # the steepest slope that a fit leaves between selections, and at the end

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wuglab.models.coding import Floats
 from wuglab.models.maxent.automaton import TooManyStatesError
-from wuglab.models.maxent.expectations import Floats
 from wuglab.models.maxent.fitting import WeightFit
 from wuglab.models.maxent.gainful_pairs import TIE, gain_of, most_gainful_pair
 from wuglab.models.maxent.grammar import DEFAULT_TIER, Constraint

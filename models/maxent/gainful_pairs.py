@@ -8,9 +8,8 @@ Poisson, its gain is the maximum over w ≥ 0 of E(1 − exp(−w)) − wO − w
 import numpy as np
 from numba import njit
 
-from wuglab.models.coding import Codes
+from wuglab.models.coding import Codes, Floats
 from wuglab.models.maxent.classes import Mask
-from wuglab.models.maxent.ngrams import Floats
 
 TIE = 1e-9  # gains within this share of each other are equal, so that rounding does not choose
 

@@ -9,8 +9,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from wuglab.forms import Tier
-from wuglab.models.coding import Codes
-from wuglab.models.maxent.expectations import Floats
+from wuglab.models.coding import Codes, Floats
 from wuglab.models.maxent.fitting import LearningData, WeightFit
 
 ROUGH, FINE = 1e-4, 1e-10  # log likelihood a form left to gain between selections, and at the end

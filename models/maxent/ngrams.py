@@ -7,12 +7,9 @@ remember them all would multiply their number by the tier's count of n-grams.
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-from wuglab.models.coding import UNKNOWN, Codes
+from wuglab.models.coding import UNKNOWN, Codes, Floats
 from wuglab.models.maxent.automaton import Indices
-
-Floats = NDArray[np.float64]
 
 
 @njit(cache=True)

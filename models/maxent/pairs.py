@@ -10,9 +10,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from wuglab.models.coding import Codes
+from wuglab.models.coding import Codes, Floats
 from wuglab.models.maxent.classes import Mask
-from wuglab.models.maxent.ngrams import Floats
 
 Z = 1.96
 TIE = 1e-9  # limits that differ by less are equal, so that rounding does not choose

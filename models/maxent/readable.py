@@ -12,14 +12,13 @@ from itertools import product
 from math import inf, prod, sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wuglab.forms import Bundle, Features, Form, Tier
+from wuglab.models.coding import Floats
 from wuglab.models.feature_tables import with_boundary
 from wuglab.models.maxent.classes import NaturalClass, natural_classes
 from wuglab.models.maxent.grammar import Constraint, tiers_by_name
 
-Floats = NDArray[np.float64]
 Grammar = Mapping[Constraint, float]
 
 

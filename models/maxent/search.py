@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wuglab.forms import Bundle, Tier
-from wuglab.models.coding import UNKNOWN, Codes
+from wuglab.models.coding import UNKNOWN, Codes, Floats
 from wuglab.models.maxent.classes import EDGE, NaturalClass, natural_classes, visible
-from wuglab.models.maxent.expectations import Expectations, Floats
+from wuglab.models.maxent.expectations import Expectations
 from wuglab.models.maxent.fitting import LearningData
 from wuglab.models.maxent.grammar import DEFAULT_TIER, Constraint
 from wuglab.models.maxent.pairs import best_pair, class_arrays

@@ -3,9 +3,8 @@
 import numpy as np
 
 from wuglab.forms import Bundle, Features
-from wuglab.models.coding import Coded
+from wuglab.models.coding import Coded, Floats
 from wuglab.models.maxent.classes import EDGE, SEGMENT
-from wuglab.models.maxent.expectations import Floats
 
 ALTERNATING = 0.6  # between independent segments, a feature changes at most half of the time
 

@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from wuglab.models.coding import Coded
-from wuglab.models.lengths import Floats, length_log_probabilities
+from wuglab.models.coding import Coded, Floats
+from wuglab.models.lengths import length_log_probabilities
 from wuglab.models.maxent.automaton import Automaton, Indices
 
 FURTHER_LENGTHS = 40  # summed past the longest form; each is half as likely as the one before

@@ -6,16 +6,14 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from wuglab.forms import Features, Form
 from wuglab.models.base import Model
 from wuglab.models.capabilities import Columns
-from wuglab.models.coding import UNKNOWN, Coded, Codes
+from wuglab.models.coding import UNKNOWN, Coded, Codes, Floats
 from wuglab.models.ngram.settings import MOST_SUMMED
 from wuglab.models.saved import Saved
 
-Floats = NDArray[np.float64]
 DISCOUNT = 0.75
 
 

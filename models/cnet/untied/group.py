@@ -12,9 +12,9 @@ from wuglab.models.cnet.group import UnitGroup
 from wuglab.models.cnet.settings import CnetSettings
 from wuglab.models.cnet.untied.likelihood import likelihood_for
 from wuglab.models.cnet.untied.model import UntiedCnet
-from wuglab.models.cnet.untied.network import Floats, Network
+from wuglab.models.cnet.untied.network import Network
 from wuglab.models.cnet.untied.objective import Objective, SquaredError
-from wuglab.models.coding import Codes
+from wuglab.models.coding import Codes, Floats
 from wuglab.models.feature_tables import features_of, with_boundary
 from wuglab.models.weighting import form_weights
 

@@ -9,8 +9,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from wuglab.models.cnet.untied.network import Floats
-from wuglab.models.coding import Codes
+from wuglab.models.coding import Codes, Floats
 
 Singles = NDArray[np.float32]
 

@@ -18,10 +18,10 @@ from wuglab.models.cnet.group import STEPS
 from wuglab.models.cnet.settings import CnetSettings
 from wuglab.models.cnet.untied.kernels import Singles, harmonies, run_chains, slopes
 from wuglab.models.cnet.untied.model import UntiedCnet
-from wuglab.models.cnet.untied.network import Floats, Network
+from wuglab.models.cnet.untied.network import Network
 from wuglab.models.cnet.untied.objective import CURVE_FORMS, Objective
 from wuglab.models.cnet.untied.strings import Proposals, all_like, slot_table
-from wuglab.models.coding import Codes
+from wuglab.models.coding import Codes, Floats
 
 MOST_LISTED = 30_000  # strings, over all the lengths that the training forms have
 BATCH = 256  # training forms a step, and as many chains

@@ -11,9 +11,9 @@ from scipy.special import logsumexp
 from wuglab.forms import Features, Form
 from wuglab.models.cnet.model import Cnet, UnitSample
 from wuglab.models.cnet.settings import Align
-from wuglab.models.cnet.untied.network import Floats, Network
+from wuglab.models.cnet.untied.network import Network
 from wuglab.models.cnet.untied.strings import Proposals, all_like, estimated_log_sum
-from wuglab.models.coding import UNKNOWN, Coded, Codes
+from wuglab.models.coding import UNKNOWN, Coded, Codes, Floats
 from wuglab.models.feature_tables import extended, with_boundary
 from wuglab.models.saved import Saved
 

@@ -7,8 +7,7 @@ from numpy.random import Generator
 
 from wuglab.errors import InputError
 from wuglab.models.cnet.settings import Negatives
-from wuglab.models.cnet.untied.network import Floats
-from wuglab.models.coding import Codes
+from wuglab.models.coding import Codes, Floats
 
 DRAWS = 200
 NOISE = 1.0  # on the autoassociator's hidden units, in units of a feature value

@@ -10,8 +10,8 @@ from wuglab.models.cnet.group import STEPS
 from wuglab.models.cnet.settings import CnetSettings
 from wuglab.models.cnet.untied.model import UntiedCnet
 from wuglab.models.cnet.untied.negatives import Examples
-from wuglab.models.cnet.untied.network import Floats, Network
-from wuglab.models.coding import Codes
+from wuglab.models.cnet.untied.network import Network
+from wuglab.models.coding import Codes, Floats
 
 BATCH = 128  # attested forms a step of squared error, and as many negatives
 CURVE_FORMS = 1024

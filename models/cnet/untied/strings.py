@@ -7,8 +7,8 @@ from numpy.random import Generator
 from scipy.special import logsumexp
 
 from wuglab.models.cnet.untied.kernels import Singles, run_chains
-from wuglab.models.cnet.untied.network import Floats, Network
-from wuglab.models.coding import Codes
+from wuglab.models.cnet.untied.network import Network
+from wuglab.models.coding import Codes, Floats
 
 PLACES_A_SYMBOL = 8  # in a slot's list of proposals, on average; each symbol has at least one
 CHAINS = 96
