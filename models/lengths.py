@@ -16,9 +16,7 @@ from wuglab.models.weighting import Weighting, form_weights
 def count_lengths(lexicon: Lexicon, weighting: Weighting | None) -> Floats:
     """Count the forms of each length from 0, with their weights scaled to a mean of 1."""
     weights = form_weights(lexicon, weighting)
-    return np.bincount([len(form) for form in lexicon.forms], weights / weights.mean()).astype(
-        float
-    )
+    return np.bincount(_lengths(lexicon.forms), weights / weights.mean()).astype(float)
 
 
 def length_log_probabilities(counts: Floats, lengths: Codes) -> Floats:

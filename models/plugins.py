@@ -46,10 +46,8 @@ class Plugin:
             raise InputError(f'{model.__name__} needs a name of one word, such as kind = "mine".')
         if type(revision) is not int or not 0 <= revision < 2**31:
             raise InputError(f"{model.__name__}: revision = {revision!r} is not a whole number.")
-        settings, learner = (
-            settings or _companion(model, Settings),
-            learner or _companion(model, Learner),
-        )
+        settings = settings or _companion(model, Settings)
+        learner = learner or _companion(model, Learner)
         for part in (model, settings, learner):
             if inspect.isabstract(part):
                 lacking = ", ".join(sorted(part.__abstractmethods__))

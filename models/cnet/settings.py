@@ -63,10 +63,7 @@ class CnetSettings(WeightedSettings):
         None, ge=0, le=100, description="tied: each group's units for neighbours on each tier"
     )
     initial_bias: float | None = Field(
-        None,
-        ge=-20,
-        le=20,
-        description="tied: the units' first bias; low suits rare patterns",
+        None, ge=-20, le=20, description="tied: the units' first bias; low suits rare patterns"
     )
     negatives: Negatives | None = Field(
         None, description='for squared error: "shuffle", "uniform", "corrupt" or "autoassociator"'

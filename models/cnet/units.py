@@ -65,9 +65,8 @@ class UnitReader:
             effect, constraint, match = "penalises", ban.constraint, ban
         else:
             effect, constraint, match = "favours", preference.constraint.lstrip("*"), preference
-        return UnitReading(
-            effect, constraint, self._net.unit_scope(unit, match.places), match.correlation
-        )
+        scope = self._net.unit_scope(unit, match.places)
+        return UnitReading(effect, constraint, scope, match.correlation)
 
     def read_in(self, unit: int, forms: Sequence[Form]) -> list[tuple[str, str, str]]:
         """Give each form's segments at fault, the closest ban that they violate, and its scope."""

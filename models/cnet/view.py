@@ -95,9 +95,8 @@ def unit_table(model: Cnet, most: int = UNITS_SHOWN) -> pd.DataFrame:
     units, reader = _strongest_units(model, most), UnitReader(model)
     is_read = units["influence"] > NO_INFLUENCE
     readings = [reader.read(unit) if is_read[unit] else UnitReading("none") for unit in units.index]
-    return units.join(pd.DataFrame(readings, units.index, UnitReading._fields)).reset_index(
-        drop=True
-    )
+    described = pd.DataFrame(readings, units.index, UnitReading._fields)
+    return units.join(described).reset_index(drop=True)
 
 
 def _strongest_units(model: Cnet, most: int = UNITS_SHOWN) -> pd.DataFrame:

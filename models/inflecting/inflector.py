@@ -17,11 +17,7 @@ from wuglab.models.base import Extra, Lexicon, Model, Settings
 from wuglab.models.capabilities import Answer, Question
 from wuglab.models.feature_tables import extended
 from wuglab.models.inflecting.alphabet import UnitCodes
-from wuglab.models.inflecting.calibration import (
-    SCORE_CEILING,
-    Calibration,
-    Candidates,
-)
+from wuglab.models.inflecting.calibration import SCORE_CEILING, Calibration, Candidates
 from wuglab.models.inflecting.edit_model import EditModel
 from wuglab.models.inflecting.spelling import FormSpeller, with_marks_as_in
 from wuglab.models.inflecting.typed_words import TypedForm, TypedInflector
@@ -186,9 +182,8 @@ class Inflector(Model):
         candidates, taught = self.candidates(base, cell), self._taught_forms.get((base, cell), [])
         # Memory is right for all n training pairs, so the rule of succession trusts it this far.
         remembered = (len(self.pairs) + 1) / (len(self.pairs) + 2) if taught else 0.0
-        *chances, reserved = (
-            (1 - remembered) * self.calibration.probabilities(candidates)
-        ).tolist()
+        shares = (1 - remembered) * self.calibration.probabilities(candidates)
+        *chances, reserved = shares.tolist()
         derived = map(Answer, candidates.forms, candidates.scores.tolist(), chances)
         answers = {answer.form: answer for answer in derived}
         first = [

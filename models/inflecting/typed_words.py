@@ -86,9 +86,8 @@ class TypedInflector:
         problems = []
         for word, own_cell in zip(words, cells, strict=True):
             try:
-                found = list(
-                    islice(self._spelled_answers(word, self._question(word, own_cell)), top)
-                )
+                question = self._question(word, own_cell)
+                found = list(islice(self._spelled_answers(word, question), top))
                 if not found:
                     raise InputError(
                         "no change that the model has learned for this cell fits the word."

@@ -21,9 +21,7 @@ from wuglab.models.maxent.settings import MaxentSettings
 
 CONSTRAINTS_TRIED = 12  # constraints by which a proposed tier is judged
 LEAST_GAIN_RATIO = 2  # times the least gain of a constraint, that they must gain together
-SHARE_OF_STEPS = (
-    0.15  # the share of the automaton's limit that they may fill, since more will follow
-)
+SHARE_OF_STEPS = 0.15  # of the automaton's limit, that they may fill, since more will follow
 
 
 def induce_tiers(
@@ -54,9 +52,8 @@ def induce_tiers(
             continue
         del totals[tier]
         fit.use_tiers((*given, *kept, tier))
-        if kept and not fit.has_room(
-            (f.constraint for f in tried[tier]), MOST_STEPS * SHARE_OF_STEPS
-        ):
+        constraints = (found.constraint for found in tried[tier])
+        if kept and not fit.has_room(constraints, MOST_STEPS * SHARE_OF_STEPS):
             continue
         for found in tried[tier]:
             fit.add(found.constraint, found.expected, MOST_STEPS)

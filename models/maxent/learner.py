@@ -38,11 +38,8 @@ class MaxentLearner(Learner):
 
     def __init__(self, settings: MaxentSettings, lexicon: Lexicon, seed: int) -> None:
         assert settings.weighting and settings.max_constraints, "the settings are not resolved"
-        self._settings, self._max_constraints, self._tiers = (
-            settings,
-            settings.max_constraints,
-            lexicon.tiers,
-        )
+        self._settings, self._tiers = settings, lexicon.tiers
+        self._max_constraints = settings.max_constraints
         features = features_of(lexicon)
         coded = Coded.of(lexicon.forms, features.segments)
         self._data = LearningData(coded, form_weights(lexicon, settings.weighting), features)
@@ -56,10 +53,8 @@ class MaxentLearner(Learner):
             self._trigram_classes = (
                 skeleton_classes(*self._data) if trigram_classes is None else trigram_classes
             )
-            constraints_per_epoch = self._start_selection().constraints_per_epoch
-            self.epochs = ceil(self._max_constraints / constraints_per_epoch) * (
-                1 + self._will_induce
-            )
+            per_epoch = self._start_selection().constraints_per_epoch
+            self.epochs = ceil(self._max_constraints / per_epoch) * (1 + self._will_induce)
         else:
             self._tiers = with_spelt_tiers(self._tiers, read_grammar(settings.grammar)[0], features)
             self._fit = WeightFit(self._data, self._tiers, settings.prior_variance)

@@ -105,12 +105,8 @@ def run_chains(
             b = row[i] if is_swap else row[j]
             if is_pair and not is_swap:
                 b = proposals[j, int(rng.random() * proposals.shape[1])]
-            new_i, old_i, new_j, old_j = (
-                table[i, a],
-                table[i, row[i]],
-                table[j, b],
-                table[j, row[j]],
-            )
+            new_i, old_i = table[i, a], table[i, row[i]]
+            new_j, old_j = table[j, b], table[j, row[j]]
             for unit in range(len(w)):
                 then[unit] = now[unit] + (new_i[unit] - old_i[unit]) + (new_j[unit] - old_j[unit])
             proposed = _harmony(then, w)
