@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 
 from matplotlib.axes import Axes
-from matplotlib.collections import QuadMesh
 from numpy.typing import ArrayLike
 
 GAP = 0.25  # between the cells and a name, in cells
@@ -17,12 +16,12 @@ def draw_cells(
     colours: str,
     limits: tuple[float, float],
     rotation: int = 90,
-) -> QuadMesh:
+) -> None:
     """`columns` gives each name by its place, where a cell's middle is at a half.
 
     The names are plain text, since ticks would take most of the time to draw.
     """
-    mesh = axes.pcolormesh(cells, cmap=colours, vmin=limits[0], vmax=limits[1])
+    axes.pcolormesh(cells, cmap=colours, vmin=limits[0], vmax=limits[1])
     axes.invert_yaxis()
     axes.set_axis_off()
     foot = axes.get_ylim()[0] + GAP
@@ -30,7 +29,6 @@ def draw_cells(
         axes.text(-GAP, row + 0.5, name, ha="right", va="center", size=8)
     for place, name in columns.items():
         axes.text(place, foot, name, ha="center", va="top", size=8, rotation=rotation)
-    return mesh
 
 
 def centred(names: Iterable[str]) -> dict[float, str]:
