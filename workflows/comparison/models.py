@@ -1,7 +1,7 @@
 """One dataset's finished trials, with their estimates over seeds, ready to be compared."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -74,9 +74,9 @@ class ModelComparison:
         """Name a variant, or the baseline, on an axis or in a table."""
         return "Attested or not" if variant == BASELINE else variant_label(self.record, variant)
 
-    def leading(self, variants: Iterable[str], limit: int) -> list[str]:
+    def leading(self, limit: int) -> list[str]:
         """Return at most so many of the best variants, in the study's order."""
-        variants, main = list(variants), self.estimates[self.metrics[0]] if self.metrics else {}
+        variants, main = list(self.trials), self.estimates[self.metrics[0]] if self.metrics else {}
         means = [main[variant].mean if variant in main else -np.inf for variant in variants]
         return [variants[i] for i in sorted(np.argsort(-np.array(means), kind="stable")[:limit])]
 

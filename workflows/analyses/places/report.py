@@ -76,7 +76,7 @@ def _finding(compared: ModelComparison) -> list[Finding]:
 def _by_place(compared: ModelComparison) -> Iterator[Block]:
     places = places_of(compared.dataset)
     pairs, doublings = places.pair_counts(), places.doubling_counts()
-    best = compared.leading(compared.trials, MODELS_DRAWN)
+    best = compared.leading(MODELS_DRAWN)
     by_pair, by_doubling = _mean_ratings(compared)
     pair_ratings, doubling_ratings = (
         ratings[best].rename(columns=compared.row_label) for ratings in (by_pair, by_doubling)

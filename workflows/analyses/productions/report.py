@@ -62,7 +62,7 @@ def sections(record: StudyRecord) -> list[Section]:
 
 def _detail(comparison: ProductionsComparison, is_alone: bool) -> list[Block]:
     record, name = comparison.record, dataset_name(comparison.record, comparison.label)
-    variants = comparison.leading(comparison.trials, MOST_DRAWN)
+    variants = comparison.leading(MOST_DRAWN)
     agreement, gap = _agreement(comparison), _widest_gap(comparison)
     blocks: list[Block] = [Text(_counts(comparison), f"{name}.")]
     if is_alone:

@@ -110,7 +110,7 @@ def _beyond_the_trivial(compared: RatingsComparison) -> list[Block]:
 
 def _scatter(compared: RatingsComparison) -> Figure:
     rated = compared.items.table[compared.common]
-    variants = compared.leading(compared.trials, MODELS_DRAWN)
+    variants = compared.leading(MODELS_DRAWN)
     figure, panels = grid(len(variants), 1.6, ACROSS, shared=True)
     groups = {"Attested": rated["attested"], "Unattested": ~rated["attested"]}
     for axes, variant in zip(panels, variants, strict=True):

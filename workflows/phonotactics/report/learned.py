@@ -41,7 +41,7 @@ def learned(comparisons: list[ModelComparison]) -> Iterator[Block]:
     chosen = [
         (compared, variant)
         for compared in comparisons[:MOST_MODELS]
-        for variant in compared.leading(compared.trials, each)
+        for variant in compared.leading(each)
     ]
     total = sum(len(compared.trials) for compared in comparisons)
     which = "Each model is shown for its first seed."
