@@ -13,7 +13,12 @@ from wuglab.workflows.results.measuring import packed, unpacked
 from wuglab.workflows.statistics.crossed_estimates import difference, over_seeds
 from wuglab.workflows.statistics.intervals import LOG_PROBABILITY, SHARE, UNBOUNDED
 from wuglab.workflows.statistics.item_estimates import auc, correlation, mean
-from wuglab.workflows.statistics.multiple_comparisons import best_minus_best, holm, leads
+from wuglab.workflows.statistics.multiple_comparisons import (
+    SIGNIFICANCE,
+    best_minus_best,
+    holm,
+    leads,
+)
 
 STUDIES = 300
 
@@ -152,7 +157,7 @@ def test_equal_models_are_seldom_called_different(sizes, picked):
         groups = {name: settings(rng, size) for name, size in enumerate(sizes)}
         best = {name: max(own, key=lambda each: each.mean) for name, own in groups.items()}
         subject = max(best, key=lambda name: best[name].mean) if picked else 0
-        called += any(lead.is_clear for lead in leads(groups, subject, picked).values())
+        called += any(p < SIGNIFICANCE for p in leads(groups, subject, picked).values())
         uncorrected += any(difference(best[subject], e).interval.low > 0 for e in best.values())
     print(
         f"\n{sizes}: different in {called / STUDIES:.3f}, uncorrected {uncorrected / STUDIES:.3f}"

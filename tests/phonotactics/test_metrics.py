@@ -56,7 +56,8 @@ def test_a_sample_gives_nearly_what_all_strings_give(arabic, bigram, monkeypatch
     whole = pools.comparison_forms_of(arabic.forms)
     monkeypatch.setattr(pools, "ENUMERATED", 100)
     sample = pools.comparison_forms_of.__wrapped__(arabic.forms)
-    assert sample.sampled and not whole.sampled
+    assert len(sample.forms) > 5220 and set(sample.forms) != set(whole.forms)
+    assert sorted(whole.forms) == sorted(product(arabic.symbols, repeat=3))
     assert set(sample.forms[5220:]).isdisjoint(arabic.forms)
     exact, near = (
         pool.held_out_estimates(pools.scores_of(bigram, pool.forms), np.ones(5220, bool))

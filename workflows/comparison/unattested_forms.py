@@ -40,7 +40,6 @@ class ComparisonForms:
     attested: int
     uniform: Floats  # every unattested form alike
     matched: Floats  # by the product of its segments' frequencies in their slots
-    sampled: bool
 
     @cached_property
     def lengths(self) -> Ints:
@@ -67,7 +66,7 @@ def comparison_forms_of(attested: tuple[Form, ...]) -> ComparisonForms:
     """It depends on the forms alone, so every model and seed meets the same one."""
     symbols = sorted({symbol for form in attested for symbol in form})
     names, known = np.array(symbols, dtype=object), set(attested)
-    forms, weights, sampled = list(attested), [np.zeros((2, len(attested)))], False
+    forms, weights = list(attested), [np.zeros((2, len(attested)))]
     for rows in rows_by_length(attested, symbols).values():
         count, length = rows.shape
         if len(symbols) ** length <= ENUMERATED:
@@ -75,14 +74,13 @@ def comparison_forms_of(attested: tuple[Form, ...]) -> ComparisonForms:
         else:
             draws = max(FEWEST_DRAWS, SAMPLED * count // len(attested))
             strings, weight = _drawn(rows, len(symbols), draws, np.random.default_rng(length))
-            sampled = True
         candidates = list(map(tuple, names[strings].tolist()))
         new = np.array([form not in known for form in candidates])
         forms += compress(candidates, new)
         totals = weight[:, new].sum(axis=1, keepdims=True)
         weights.append(weight[:, new] * count / np.where(totals > 0, totals, 1))
     uniform, matched = np.hstack(weights)
-    return ComparisonForms(tuple(forms), len(attested), uniform, matched, sampled)
+    return ComparisonForms(tuple(forms), len(attested), uniform, matched)
 
 
 def rows_by_length(forms: Sequence[Form], symbols: Sequence[str]) -> dict[int, Codes]:

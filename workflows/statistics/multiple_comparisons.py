@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from math import comb
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,17 +11,6 @@ from wuglab.workflows.statistics.intervals import LEVEL, Interval
 from wuglab.workflows.statistics.item_estimates import Floats
 
 SIGNIFICANCE = 1 - LEVEL
-
-
-class Lead(NamedTuple):
-    """How far one group's best setting is ahead of another's. Below zero, it is behind."""
-
-    interval: Interval
-    p_holm: float
-
-    @property
-    def is_clear(self) -> bool:
-        return self.p_holm < SIGNIFICANCE
 
 
 def holm(p_values: ArrayLike, tests: int | None = None) -> Floats:
@@ -39,20 +27,19 @@ def holm(p_values: ArrayLike, tests: int | None = None) -> Floats:
 
 def leads(
     groups: Mapping[str, Sequence[CrossedEstimate]], subject: str, picked_as_best: bool
-) -> dict[str, Lead]:
-    """Compare the best setting of the subject with the best setting of each other group.
+) -> dict[str, float]:
+    """Return Holm's p for the subject's best setting against the best of each other group.
 
     If the groups are equally good, the chance that any lead is clear is at most 5%. A subject
     that was picked for being best could have been any group, so every pair counts as a test.
     """
     found = {
-        name: best_minus_best(groups[subject], settings)
+        name: best_minus_best(groups[subject], settings).p_value
         for name, settings in groups.items()
         if name != subject
     }
     tests = comb(len(groups), 2) if picked_as_best else None
-    adjusted = holm([p_value for _, p_value in found.values()], tests).tolist()
-    return {name: Lead(found[name].interval, p) for name, p in zip(found, adjusted, strict=True)}
+    return dict(zip(found, holm(list(found.values()), tests).tolist(), strict=True))
 
 
 def best_minus_best(
