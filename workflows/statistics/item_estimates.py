@@ -111,6 +111,12 @@ def correlations(x: Floats, y: Floats, ranked: bool = False) -> Floats:
     return np.where(defined.filled(False), r.filled(np.nan).clip(-1, 1), np.nan)
 
 
+def root_of_reliability(r: Floats | float) -> Floats:
+    """Spearman and Brown's formula gives the reliability of the whole panel from its halves' r."""
+    halves = np.clip(r, 0, 1)
+    return np.sqrt(2 * halves / (1 + halves))
+
+
 def correlation(x: Floats, y: Floats, items: Keys, ranked: bool = False) -> ItemEstimate:
     """Estimate a correlation, with the variance of a jackknife that leaves out each item."""
     x, y = x[:, None], y[:, None]

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq, minimize
-from scipy.special import ndtr, softmax, stdtr, stdtrit
+from scipy.special import ndtr, softmax, stdtr
 
-from wuglab.workflows.statistics.intervals import LEVEL, Interval
+from wuglab.workflows.statistics.intervals import LEVEL, Interval, student_margin
 from wuglab.workflows.statistics.item_estimates import Floats
 
 LEAST_FAMILIES = 3
@@ -70,7 +70,7 @@ def over_languages(
     _, mean, *variances_of_mean = fitted(shares)
     variance, (between, within) = max(variances_of_mean), shares * scale
 
-    margin = float(stdtrit(len(names) - 1, (1 + LEVEL) / 2) * np.sqrt(variance))
+    margin = student_margin(variance, len(names) - 1)
     grid = np.array(list(product(_PRIOR_SHARES if bounds[0][1] else [0.0], _PRIOR_SHARES)))
     misfits, centres, spreads, _ = np.array(list(map(fitted, grid))).T
     ends = _mixture_ends(softmax(-misfits / 2), centres, np.sqrt(spreads + grid.sum(1) * scale))

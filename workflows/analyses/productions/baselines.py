@@ -14,7 +14,12 @@ from wuglab.workflows.analyses.productions.speakers import (
     Speakers,
 )
 from wuglab.workflows.statistics.intervals import CORRELATION, LOG_PROBABILITY, SHARE, Range
-from wuglab.workflows.statistics.item_estimates import UNDEFINED, Floats, ItemEstimate
+from wuglab.workflows.statistics.item_estimates import (
+    UNDEFINED,
+    Floats,
+    ItemEstimate,
+    root_of_reliability,
+)
 
 _MOST_SPLITS, _FEWEST_SPLITS = 200, 10
 _MOST_RESPONSES_COUNTED = 10_000_000  # over all splits: with many responses, splits hardly differ
@@ -101,8 +106,8 @@ def ceilings(speakers: Speakers) -> dict[str, ItemEstimate]:
         # Two halves agree when both have found the true commonest form, hence the square root.
         MODAL: estimate(MODAL, SHARE, np.sqrt),
         LIKELIHOOD: estimate(LIKELIHOOD, LOG_PROBABILITY, lambda values: values),
-        CENTRED: estimate(CENTRED, CORRELATION, _root_of_reliability),
-        POOLED: estimate(POOLED, CORRELATION, _root_of_reliability),
+        CENTRED: estimate(CENTRED, CORRELATION, root_of_reliability),
+        POOLED: estimate(POOLED, CORRELATION, root_of_reliability),
     }
 
 
@@ -118,9 +123,3 @@ def _halves(speakers: Speakers) -> Iterator[tuple[Floats, Floats]]:
         in_first = random.permutation(speakers.size) % 2
         first = np.bincount(speakers.form_of_response, in_first[speakers.speaker_of_response])
         yield first.astype(float), speakers.counts - first
-
-
-def _root_of_reliability(r: Floats) -> Floats:
-    """Spearman and Brown's formula gives the reliability of the whole panel from its halves'."""
-    r = r.clip(0, 1)
-    return np.sqrt(2 * r / (1 + r))

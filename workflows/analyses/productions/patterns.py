@@ -9,6 +9,7 @@ from wuglab.forms import Pair
 from wuglab.models.inflecting.alphabet import FIRST_CODE, UnitCodes, UnitSort
 from wuglab.models.inflecting.changes import END, START, Change, Word, changes_of
 from wuglab.models.inflecting.copying import LEFT
+from wuglab.workflows.wug.analysis.patterns import affixes_of
 
 NO_CHANGE = "no change"
 
@@ -60,8 +61,7 @@ class PatternNamer:
         return ", ".join(parts) or NO_CHANGE
 
     def _affixes(self, change: Change) -> str:
-        added = {edit.place: edit.new for edit in change}
-        prefix, suffix = added.get(START, ""), added.get(END, "")
+        prefix, suffix = affixes_of(change)
         suffix = suffix.removeprefix(chr(LEFT)) or suffix  # wugged has -ed, as walked has
         return f"{self._text(prefix)}-{self._text(suffix)}" if prefix or suffix else ""
 

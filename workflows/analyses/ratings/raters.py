@@ -8,7 +8,7 @@ import pandas as pd
 
 from wuglab.corpora.dataset import Dataset
 from wuglab.forms import Form
-from wuglab.workflows.statistics.item_estimates import Floats, correlations
+from wuglab.workflows.statistics.item_estimates import Floats, correlations, root_of_reliability
 
 SPLITS = 200
 
@@ -34,8 +34,7 @@ def split_half_ceiling(responses: pd.DataFrame, among: np.ndarray, ranked: bool)
     found = correlations(first + 0 * second, second + 0 * first, ranked)
     if np.isnan(found).all():
         return np.nan
-    r = max(float(np.nanmean(found)), 0.0)
-    return float(np.sqrt(2 * r / (1 + r)))
+    return float(root_of_reliability(float(np.nanmean(found))))
 
 
 def trivial_predictors(dataset: Dataset, forms: Sequence[Form]) -> Floats:

@@ -22,7 +22,14 @@ from wuglab.workflows.reporting.document import (
     Text,
 )
 from wuglab.workflows.reporting.names import dataset_name, variant_label, variant_name
-from wuglab.workflows.reporting.wording import capitalised, counted, listed, number, with_interval
+from wuglab.workflows.reporting.wording import (
+    capitalised,
+    counted,
+    listed,
+    number,
+    span,
+    with_interval,
+)
 from wuglab.workflows.results.record import StudyRecord
 from wuglab.workflows.statistics.crossed_estimates import FEWEST_SEEDS
 from wuglab.workflows.statistics.multiple_comparisons import SIGNIFICANCE
@@ -38,8 +45,7 @@ _GROUP_HEADINGS = dict(zip(GROUPS, ("Taught words", "Untaught words"), strict=Tr
 
 
 def sections(record: StudyRecord) -> Iterator[Section]:
-    by_dataset = record.trials_with(ReactionTimes())
-    for label, trials in by_dataset.items():
+    for label, trials in record.trials_with(ReactionTimes()).items():
         name, effects = dataset_name(record, label), TimeEffects(record, trials)
         table = effects.table()
         where = f" for {name}" if len({trial.dataset for trial in record.trials}) > 1 else ""
@@ -110,8 +116,8 @@ def _finding(record: StudyRecord, effects: TimeEffects, table: pd.DataFrame, tim
 
 
 def _taught(effects: TimeEffects) -> str:
-    counts = sorted(set(effects.taught_counts()))
-    how_many = f"{counts[0]:,}" + f" to {counts[-1]:,}, by seed," * (len(counts) > 1)
+    counts = set(effects.taught_counts())
+    how_many = span(counts) + ", by seed," * (len(counts) > 1)
     return (
         f"Of these words, {how_many} were among the training forms. A measure gets no credit "
         "merely for telling those from the rest."

@@ -116,7 +116,7 @@ class CellPatterns:
 
         An affix of one letter is passed over, since many irregular forms have it by chance.
         """
-        found = (p if isinstance(p, AffixPair) else _affixes_of(p) for p in self.regular)
+        found = (p if isinstance(p, AffixPair) else affixes_of(p) for p in self.regular)
         return any(form.startswith(a) and form.endswith(b) for a, b in found if len(a + b) > 1)
 
     def _commonest(self, words: list[Inflected]) -> tuple[Pattern, list[Inflected]]:
@@ -127,7 +127,7 @@ class CellPatterns:
 
     def _pattern_of(self, word: Inflected) -> Pattern:
         """Return a form's affixes if they account for it, and otherwise its whole change."""
-        affixes = _affixes_of(word.change)
+        affixes = affixes_of(word.change)
         return affixes if self.makes(affixes, word.base, word.form) else word.change
 
 
@@ -232,7 +232,7 @@ class DatasetPatterns:
         return Word(self._alphabet.encode(base), self._alphabet.sorts)
 
 
-def _affixes_of(change: Change) -> AffixPair:
+def affixes_of(change: Change) -> AffixPair:
     added = {edit.place: edit.new for edit in change}
     return AffixPair(added.get(START, ""), added.get(END, ""))
 
