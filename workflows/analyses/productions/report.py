@@ -23,7 +23,7 @@ from wuglab.workflows.reporting.document import (
     Table,
     Text,
 )
-from wuglab.workflows.reporting.names import dataset_name, metric_name, variant_label, variant_name
+from wuglab.workflows.reporting.names import dataset_name, metric_name
 from wuglab.workflows.reporting.wording import capitalised, counted, listed, number, with_interval
 from wuglab.workflows.results.estimates import estimates_by_trial
 from wuglab.workflows.results.record import StudyRecord
@@ -52,7 +52,7 @@ def sections(record: StudyRecord) -> list[Section]:
             text = "The productions give no figure, since the models were taught all their words."
             blocks.append(Caution(f"{dataset_name(record, label)}: {text}"))
     if comparisons:
-        blocks += [_HOW_TO_READ, _metrics_table(record, comparisons), _method(comparisons[0])]
+        blocks += [_HOW_TO_READ, _metrics_table(comparisons), _method(comparisons[0])]
     for comparison in comparisons[:MOST_DETAILED]:
         blocks += _detail(comparison, is_alone=len(comparisons) == 1)
     if len(comparisons) > MOST_DETAILED:
@@ -61,7 +61,7 @@ def sections(record: StudyRecord) -> list[Section]:
 
 
 def _detail(comparison: ProductionsComparison, is_alone: bool) -> list[Block]:
-    record, name = comparison.record, dataset_name(comparison.record, comparison.label)
+    name = comparison.title
     variants = comparison.leading(MOST_DRAWN)
     agreement, gap = _agreement(comparison), _widest_gap(comparison)
     blocks: list[Block] = [Text(_counts(comparison), f"{name}.")]
@@ -79,7 +79,7 @@ def _detail(comparison: ProductionsComparison, is_alone: bool) -> list[Block]:
     shown = table.assign(text=texts).pivot_table(
         "text", ["cell", "pattern"], "variant", "first", sort=False
     )
-    shown = shown.rename(columns=lambda variant: variant_label(record, variant))
+    shown = shown.rename(columns=comparison.row_label)
     people = table.groupby(["cell", "pattern"])["speakers_share"].mean().map("{:.0%}".format)
     shown.insert(0, "Speakers", people, allow_duplicates=True)
     shown = shown.rename_axis(index=["Cell", "Pattern"], columns=None).reset_index()
@@ -108,7 +108,7 @@ def _agreement(comparison: ProductionsComparison) -> list[str]:
     if estimates := comparison.estimates.get(CENTRED):
         best, ceiling = best_of(estimates), comparison.references[CENTRED].get(CEILING)
         text = (
-            f"In predicting which words speakers give which pattern, {variant_name(record, best)} "
+            f"In predicting which words speakers give which pattern, {comparison.name(best)} "
             f"reaches a centred r of {with_interval(estimates[best].interval, 2)}"
         )
         text += f", against the speakers' ceiling of {number(ceiling.mean, 2)}." if ceiling else "."
@@ -118,7 +118,7 @@ def _agreement(comparison: ProductionsComparison) -> list[str]:
     estimates, references = comparison.estimates[MODAL], comparison.references[MODAL]
     best = best_of(estimates)
     text = (
-        f"{capitalised(variant_name(record, best))} gives the speakers' commonest form for "
+        f"{capitalised(comparison.name(best))} gives the speakers' commonest form for "
         f"{estimates[best].mean:.0%} of the questions. Always making the same change gives "
         f"{references[CONSTANT].mean:.0%}"
     )
@@ -136,7 +136,7 @@ def _widest_gap(comparison: ProductionsComparison) -> str:
         pattern = f"patterns that they rarely use{example}"
     where = f" in {row['cell']}" if rows["cell"].nunique() > 1 else ""
     return (
-        f"{capitalised(variant_name(comparison.record, best))} is furthest from the speakers on "
+        f"{capitalised(comparison.name(best))} is furthest from the speakers on "
         f"{pattern}{where}: it gives a share of {row['model_share']:.0%}, and they give "
         f"{row['speakers_share']:.0%}."
     )
@@ -163,24 +163,24 @@ def _counts(comparison: ProductionsComparison) -> str:
         sentences.append("These counts are of the first seed.")
     variants = (trial.variant for trial in record.usable if trial.dataset == comparison.label)
     if others := [v for v in dict.fromkeys(variants) if v not in comparison.trials]:
-        names = listed(variant_name(record, variant) for variant in others)
+        names = listed(map(comparison.name, others))
         sentences.append(f"Models that cannot produce forms are left out: {names}.")
     if CENTRED not in comparison.estimates:
         sentences.append("There is no centred r, as the shares do not vary from word to word.")
     return " ".join(filter(None, sentences))
 
 
-def _metrics_table(record: StudyRecord, comparisons: list[ProductionsComparison]) -> Table:
+def _metrics_table(comparisons: list[ProductionsComparison]) -> Table:
     rows, shown = [], dict[tuple[str, str], dict[str, str]]()
     for comparison in comparisons:
         for metric in METRICS:
             estimates = comparison.estimates.get(metric, {}) | comparison.references[metric]
             for variant, estimate in estimates.items():
                 rows.append((comparison.label, variant, metric, *estimate.interval))
-                label = variant_label(record, variant)
+                label = comparison.row_label(variant)
                 if variant in (CEILING, CONSTANT):
                     label = capitalised(variant.strip("()"))
-                row = shown.setdefault((dataset_name(record, comparison.label), label), {})
+                row = shown.setdefault((comparison.title, label), {})
                 row[metric_name(metric)] = with_interval(
                     estimate.interval, 2, seeds=estimate.values
                 )

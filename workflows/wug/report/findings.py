@@ -127,8 +127,7 @@ def _figure(study: StudyAnswers, shares: pd.DataFrame) -> Figure:
     for number, (variant, offset) in enumerate(zip(variants, spread(len(variants)), strict=True)):
         own = shares[(shares["variant"] == variant) & shares["title"].isin(titles)]
         places = np.array([titles.index(title) for title in own["title"]]) + offset
-        style = series_style(number)
-        style["linestyle"] = "none"
+        style = series_style(number) | {"linestyle": "none"}
         panel.hlines(places, own["low"], own["high"], style["color"], linewidth=1)
         [keys[variant_label(study.record, variant)]] = panel.plot(own["share"], places, **style)
     panel.hlines(np.arange(1, len(titles)) - 0.5, 0, 1, "0.9", linewidth=0.5)
