@@ -46,10 +46,8 @@ def by_category(models: ItemComparison) -> list[Block]:
 
 
 def _rows(models: ItemComparison, items: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    keys, ratings = (
-        models.items.keys[items.index],
-        items.reindex(columns=["rating"])["rating"].to_numpy(),
-    )
+    keys = models.items.keys[items.index]
+    ratings = items.reindex(columns=["rating"])["rating"].to_numpy()
     categories = items.groupby("category").indices
     for variant, trials in models.trials.items():
         scores = np.array([models.scores[t][items.index] for t in trials])  # seeds × items

@@ -14,12 +14,7 @@ from wuglab.workflows.analysis import Basis, StudyMetrics, TrainedTrial
 from wuglab.workflows.comparison.unattested_forms import comparison_forms_of, scores_of
 from wuglab.workflows.phonotactics.likelihood import LIKELIHOOD, held_out_likelihood
 from wuglab.workflows.planning.holdout import form_splitter
-from wuglab.workflows.workflow import (
-    Evaluation,
-    Splitter,
-    Task,
-    Workflow,
-)
+from wuglab.workflows.workflow import Evaluation, Splitter, Task, Workflow
 
 HOLDOUT = 0.2
 SHORT_LIST = 100

@@ -17,14 +17,7 @@ from wuglab.models.base import Extra, Learner, Lexicon, Model
 from wuglab.models.capabilities import Inflects
 from wuglab.storage.declared import DeclaredTable
 from wuglab.workflows.analysis import Basis, StudyMetrics, TrainedTrial
-from wuglab.workflows.workflow import (
-    EVERY_EXTRA,
-    Evaluation,
-    Mask,
-    Splitter,
-    Task,
-    Workflow,
-)
+from wuglab.workflows.workflow import EVERY_EXTRA, Evaluation, Mask, Splitter, Task, Workflow
 from wuglab.workflows.wug.analysis.patterns import patterns_of, rated_regularity
 from wuglab.workflows.wug.choice import CANDIDATE_RULES, as_rows, candidate_rules
 from wuglab.workflows.wug.evaluation import ANSWERS, answer_sheet, sheet_metrics

@@ -165,10 +165,8 @@ def _figure(names: list[str], oe: Floats, ratings: pd.DataFrame) -> matplotlib.f
 def _write_numbers(axes: Axes, cells: Floats, top: float, digits: int) -> None:
     for (row, column), value in np.ndenumerate(cells):
         colour = "white" if value / top < 0.4 else "black"
-        place, text = (
-            (column + 0.5, row + 0.5),
-            number(value, digits).removeprefix("0" * bool(digits)),
-        )
+        place = column + 0.5, row + 0.5
+        text = number(value, digits).removeprefix("0" * bool(digits))
         axes.text(
             *place, text, ha="center", va="center", size=SMALLEST_TEXT, c=colour, in_layout=False
         )

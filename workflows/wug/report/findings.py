@@ -99,8 +99,7 @@ def _regularity(study: StudyAnswers, rows: pd.DataFrame, name: str) -> list[Find
 def _left_out(study: StudyAnswers) -> list[Caution]:
     """Say how many questions of each dataset's first trial were taught, and so do not count."""
     cautions = []
-    for label in study.datasets:
-        trial = next(trial for trial in study.trials if trial.dataset == label)
+    for label, trial in study.first_trials.items():
         asked = study.sheets[trial].dropna(subset="expected")
         parts = {
             "held-out questions": asked[asked["source"] == HELD_OUT],

@@ -87,7 +87,7 @@ def _task(study: StudyAnswers) -> str:
         rows = study.rows[study.rows["dataset"] == label]
         base = f"the form of the cell {dataset.base}" if dataset.base else "the lemma"
         text = f"the models were given {base} and a cell, and asked for that cell's form. "
-        first = next(trial for trial in study.trials if trial.dataset == label)
+        first = study.first_trials[label]
         if len(held_out := study.record.rows(first, "answers", "lemma", "cell")):
             units, columns = "paradigms", ["lemma"]
             if dataset.holdout_by == "form":

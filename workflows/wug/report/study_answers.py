@@ -5,7 +5,6 @@ from itertools import groupby
 
 import pandas as pd
 
-from wuglab.corpora.dataset import Dataset
 from wuglab.storage.records import Trial
 from wuglab.workflows.reporting.document import Table
 from wuglab.workflows.reporting.names import dataset_name, variant_label
@@ -29,10 +28,11 @@ class StudyAnswers:
     def __init__(self, record: StudyRecord) -> None:
         self.record = record
         self.trials: list[Trial] = record.usable
-        self.datasets: dict[str, Dataset] = {}
-        """By label. Of a sample that is redrawn for each seed, this is the first."""
+        self.first_trials: dict[str, Trial] = {}
         for trial in self.trials:
-            self.datasets.setdefault(trial.dataset, record.dataset(trial))
+            self.first_trials.setdefault(trial.dataset, trial)
+        self.datasets = {label: record.dataset(t) for label, t in self.first_trials.items()}
+        """By label. Of a sample that is redrawn for each seed, this is the first."""
         self.variants = list(dict.fromkeys(trial.variant for trial in self.trials))
         by_setting = groupby(self.trials, lambda trial: (trial.dataset, trial.variant))
         self.settings = [list(trials) for _, trials in by_setting]
