@@ -77,7 +77,6 @@ class Figure:
     name: str
     caption: str
     figure: "matplotlib.figure.Figure"
-    folded: bool = False
     headline: bool = False  # the first such figure of a report moves to its first screen
 
 
