@@ -40,8 +40,8 @@ class ExploredModel:
     @classmethod
     def find(cls, workspace: Workspace, name: str) -> Self:
         """Open a trial by the start of its id, or a saved model's file."""
-        model = find_model(workspace, name).with_test_segments
         if names_a_file(name):
+            model = find_model(workspace, name).with_test_segments
             file, stage = Path(name).name, TrainingStage(model, pd.DataFrame())
             return cls(file, file, [stage], 0, remembered_entries(model))
         ledger = workspace.open()
@@ -51,11 +51,11 @@ class ExploredModel:
     @classmethod
     def of(cls, record: StudyRecord, trial: Trial) -> Self:
         trials = _trials_across_epochs(record, trial)
-        names = dataset_name(record, trial.dataset), variant_name(record, trial.variant)
+        dataset, model = dataset_name(record, trial.dataset), variant_name(record, trial.variant)
         stages, opening = [_training_stage(record, each) for each in trials], trials.index(trial)
         annotated = record.workflow.reads_annotations
         entries = dataset_entries(stages[opening].model, record.dataset(trial), annotated)
-        title = f"{names[0]}: {names[1]}, seed {trial.seed}"
+        title = f"{dataset}: {model}, seed {trial.seed}"
         return cls(title, trial.trial[:10], stages, opening, entries)
 
     @property
