@@ -29,9 +29,10 @@ def report_folder(record: StudyRecord, workspace: Workspace) -> Path:
 def current_report(record: StudyRecord, workspace: Workspace) -> Path | None:
     """Return the path of the report's page, or None if it is missing or shows other results."""
     folder = report_folder(record, workspace)
-    stamp = folder / FINGERPRINT
-    fingerprint, _, page = stamp.read_text().partition("\n") if stamp.exists() else ("", "", "")
-    path = folder / (page or "index.html")
+    if not (stamp := folder / FINGERPRINT).exists():
+        return None
+    fingerprint, _, page = stamp.read_text().partition("\n")
+    path = folder / page
     return path if fingerprint == record.fingerprint and path.exists() else None
 
 
