@@ -23,13 +23,15 @@ def qualifications(record: StudyRecord) -> Iterator[Caution]:
     if gone := {trial.kind for trial in record.finished} - {t.kind for t in record.usable}:
         yield Caution(f"The plug-in {listed(sorted(gone))} is not installed, so it is left out.")
     fitted: dict[str, dict[str, None]] = {}
-    for trial in (trial for trial in record.finished if trial.fitted):
-        fitted.setdefault(trial.fitted or "", {})[variant_name(record, trial.variant)] = None
+    for trial in record.finished:
+        if trial.fitted:
+            fitted.setdefault(trial.fitted, {})[variant_name(record, trial.variant)] = None
     for metrics, models in fitted.items():
-        names = listed((f"“{metric_name(metric)}”" for metric in metrics.split()), len(metrics))
+        names = [f"“{metric_name(metric)}”" for metric in metrics.split()]
         yield Caution(
-            f"A search chose the settings of {listed(models)} on the data behind {names}. Those "
-            "figures are fitted, and are no evidence of how a model does on new data."
+            f"A search chose the settings of {listed(models)} on the data behind "
+            f"{listed(names, len(names))}. Those figures are fitted, and are no evidence of how a "
+            "model does on new data."
         )
 
 

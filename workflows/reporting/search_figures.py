@@ -42,9 +42,10 @@ def effects(
 ) -> Figure:
     """Draw a panel for each setting, with the most important first."""
     figure, panels = grid(len(ranges), 1.6, PANELS_A_ROW, shared=True)
-    for name in sorted(ranges, key=lambda name: -importances.get(name, 0)):
-        axes, span = panels.pop(0), ranges[name]
-        values = [result.settings[name] for result in results]
+    reached = [headline_of(result, spec) for result in results]
+    names = sorted(ranges, key=lambda name: -importances.get(name, 0))
+    for axes, name in zip(panels, names, strict=True):
+        span, values = ranges[name], [result.settings[name] for result in results]
         if span.choices:
             values = list(map(span.choices.index, values))
             axes.set_xticks(range(len(span.choices)), map(str, span.choices))
@@ -54,7 +55,7 @@ def effects(
             axes.tick_params(which="minor", labelbottom=False)
             axes.set_xticks(span.ends, [f"{end:g}" for end in span.ends])
             axes.set_xlim(span.ends[0] / 1.1, span.ends[1] * 1.1)
-        _scatter(axes, values, [headline_of(result, spec) for result in results], results)
+        _scatter(axes, values, reached, results)
         axes.set_xlabel(name)
         if importances:
             axes.set_title(f"importance {importances.get(name, 0):.0%}")

@@ -68,14 +68,14 @@ def _method(record: StudyRecord, spec: SearchSpec) -> Method:
     searched = listed(dict.fromkeys(model_name(record, c.model) for c in record.candidates))
     scope = "for each dataset apart" if spec.per_dataset else "averaged over the datasets"
     samplers = {result.proposed_by for result in record.candidates}
-    cites = dict.fromkeys(key for name in CITED if name in samplers for key in CITED[name])
+    cites = tuple(key for name in CITED if name in samplers for key in CITED[name])
     return Method(
         f"A search chose settings of {searched} to {aims}, {scope}, with the "
         f"seed{'s' * (len(seeds) > 1)} {listed(map(str, seeds))}. {_course(record.candidates)} The "
         "candidates saw no form that any of the study's seeds holds out. Where an objective needed "
         "unseen forms, it was measured on validation forms taken from the rest. A winner was then "
         "trained on the study's own seeds, and the results are about those trials.",
-        tuple(cites),
+        cites,
     )
 
 
@@ -118,14 +118,10 @@ def _outcome(record: StudyRecord, results: list[CandidateResult], spec: SearchSp
             f"Candidate {best.number} did best, with {reached}{fitted}. The best of many is partly "
             "lucky, so quote the other sections' figures and not this one. To use its settings:"
         )
-        blocks.append(Text(text))
-        blocks += settings_to_copy(record, best)
+        blocks += [Text(text), *settings_to_copy(record, best)]
         if edge := _at_an_edge(best, _ranges(record, best)):
-            blocks.append(
-                Text(
-                    f"It lies at an end of the range of {listed(edge)}. A wider one may do better."
-                )
-            )
+            advice = f"It lies at an end of the range of {listed(edge)}. A wider one may do better."
+            blocks.append(Text(advice))
     return blocks
 
 

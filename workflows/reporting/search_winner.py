@@ -21,7 +21,6 @@ def settings_to_copy(record: StudyRecord, best: CandidateResult) -> list[Block]:
     trials = _trials_of(record, best)
     table = record.study.definition["models"][best.model] | best.settings
     table |= trials[0].swept if trials else {}
-    blocks: list[Block] = []
     written = set(table)
     try:
         # To state one setting may move another whose default follows it, so look again.
@@ -37,13 +36,6 @@ def settings_to_copy(record: StudyRecord, best: CandidateResult) -> list[Block]:
         problem = changed and f"its defaults for {listed(changed)} have changed"
     except InputError as error:
         problem = " ".join(error.problems).rstrip(".")
-    if problem:
-        blocks.append(
-            Caution(
-                f"With this release of wuglab, the table may not give the same model: {problem}. "
-                "The table `trials` has every setting that the winner was trained with."
-            )
-        )
     label = best.model
     if best.dataset:
         table = {"kind": label, **table, "datasets": [best.dataset]}
@@ -52,7 +44,14 @@ def settings_to_copy(record: StudyRecord, best: CandidateResult) -> list[Block]:
         table = {"kind": best.model, **table}
         label = f"{label}-{size.number}"
     lines = [f"{_key(name)} = {_value(value)}" for name, value in table.items()]
-    return [Verbatim("\n".join([f"[models.{_key(label)}]", *lines])), *blocks]
+    toml = Verbatim("\n".join([f"[models.{_key(label)}]", *lines]))
+    if not problem:
+        return [toml]
+    caution = Caution(
+        f"With this release of wuglab, the table may not give the same model: {problem}. "
+        "The table `trials` has every setting that the winner was trained with."
+    )
+    return [toml, caution]
 
 
 def _trials_of(record: StudyRecord, best: CandidateResult) -> list[Trial]:
