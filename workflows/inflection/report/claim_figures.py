@@ -25,11 +25,10 @@ def claim_figures(study: InflectionStudy, claims: Sequence[ClaimEvidence]) -> It
 def _by_setting(study: InflectionStudy, claims: Sequence[ClaimEvidence]) -> Iterator[Figure]:
     def series(evidence: ClaimEvidence) -> dict[str, pd.DataFrame]:
         maps = "Maps, mean of the datasets" if len(study.names) > 1 else "Maps"
-        general = "Maps, mean over languages"
         return {
             maps: evidence.overall,
             "Prefix trie": evidence.trie,
-            general: evidence.over_languages,
+            "Maps, mean over languages": evidence.over_languages,
         }
 
     caption = f"Each claim's contrast at each setting. {_HOW_TO_READ}"

@@ -48,6 +48,7 @@ class ClaimEvidence:
             return SettingVerdict(conditions[0].map_settings, None)
         row, trials = self.overall.loc[variant], self._study.trials
         verdict, own = row["verdict"], self.by_dataset[self.by_dataset["variant"] == variant]
+        recall = trials.loc[trials["variant"] == variant, "recall_accuracy"].mean()
         is_in_trie = variant in self.trie.index and verdict == self.claim.verdict(
             *self.trie.loc[variant, ["low", "high"]]
         )
@@ -55,8 +56,7 @@ class ClaimEvidence:
             conditions[0].map_settings,
             verdict,
             has_enough_seeds=not (own["seeds"] < FEWEST_SEEDS).any(),
-            has_learned=trials.loc[trials["variant"] == variant, "recall_accuracy"].mean()
-            >= LEARNED,
+            has_learned=recall >= LEARNED,
             is_opposed_by_a_dataset=not own["verdict"].isin([verdict, INCONCLUSIVE]).all(),
             survives_doubtful_labels=pd.isna(row["survives_doubt"]) or row["survives_doubt"],
             holds_over_languages=self.over_languages["verdict"].get(variant, verdict) == verdict,

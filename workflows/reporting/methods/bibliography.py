@@ -54,6 +54,5 @@ def reference_line(key: str) -> str:
         source += f", {work['pages']}"
     doi = work.get("doi") and f"doi:{work['doi']}"
     parts = filter(None, [f"{authors} ({work['year']})", work["title"], source, doi])
-    return re.sub("[{}]", "", ". ".join(parts)).replace("--", "–").replace("?.", "?") + "." * (
-        not doi
-    )
+    line = re.sub("[{}]", "", ". ".join(parts)).replace("--", "–").replace("?.", "?")
+    return line if doi else f"{line}."

@@ -34,10 +34,8 @@ def data_methods(record: StudyRecord) -> list[Block]:
         "The datasets, as the first seed had them. Cells are the distinct cells that a sample's "
         "forms fill. The files also have each dataset's credit, and wuglab's choices in reading it."
     )
-    return [
-        *blocks,
-        Table("datasets", caption, table, shown.dropna(axis=1, how="all"), folded=True),
-    ]
+    blocks.append(Table("datasets", caption, table, shown.dropna(axis=1, how="all"), folded=True))
+    return blocks
 
 
 def _facts(record: StudyRecord, trials: list[Trial]) -> dict[str, object]:

@@ -84,11 +84,11 @@ def _values(values: list[Any]) -> str:
 
 
 def _value(value: Any) -> str:
+    if value is None:
+        return "unset"
     if isinstance(value, float):
         return f"{value:g}"
-    if value is None or isinstance(value, str):
-        return "unset" if value is None else value
-    return json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _description(trial: Trial) -> Iterator[str]:
