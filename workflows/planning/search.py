@@ -143,9 +143,8 @@ class SearchPlanner:
     ) -> list[Search]:
         groups = defaultdict(list)
         for dataset, position in places:
-            groups[dataset.size, self._spec.per_dataset and dataset.label].append(
-                (dataset, position)
-            )
+            key = dataset.size, self._spec.per_dataset and dataset.label
+            groups[key].append((dataset, position))
         found = [self._search(sweep, point, group) for group in groups.values()]
         for search in found:
             search.example()

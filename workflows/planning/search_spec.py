@@ -49,8 +49,9 @@ class SearchSpec(Validated):
 
     @property
     def directions(self) -> list[Direction]:
-        one = isinstance(self.direction, str)
-        return [self.direction] * len(self.objectives) if one else self.direction  # type: ignore[list-item, return-value]
+        if isinstance(self.direction, list):
+            return self.direction
+        return [self.direction] * len(self.objectives)
 
     @property
     def has_front(self) -> bool:

@@ -23,7 +23,8 @@ class CommonHoldout:
         self._workflow, self._source = workflow, source
         self._held_out: dict[int, set[Hashable]] = {}
         if source.spec.holdout != 0 and not self._hides_cells_of_known_lexemes():
-            split, units = workflow.splitter(source.test_pool, source.spec), self._units()
+            pool = source.test_pool
+            split, units = workflow.splitter(pool, source.spec), self._units(pool)
             if split(seeds[0]).any():
                 self._held_out = {seed: set(compress(units, split(seed))) for seed in seeds}
 
@@ -54,9 +55,9 @@ class CommonHoldout:
     def _inflects(self) -> bool:
         return bool(self._workflow.lexicon(self._source.drawable).pairs)
 
-    def _units(self, dataset: Dataset | None = None) -> Sequence[Hashable]:
-        """Name what each place in a split of a dataset, by default the pool, stands for."""
-        lexicon = self._workflow.lexicon(dataset or self._source.test_pool)
+    def _units(self, dataset: Dataset) -> Sequence[Hashable]:
+        """Name what each place in a split of a dataset stands for."""
+        lexicon = self._workflow.lexicon(dataset)
         return [pair.lemma for pair in lexicon.pairs] or list(map(" ".join, lexicon.forms))
 
     def _entries(self, units: set[Hashable]) -> pd.DataFrame:

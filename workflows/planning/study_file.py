@@ -20,6 +20,7 @@ from wuglab.storage.workspace import file_name
 from wuglab.validated import Validated, unknown
 from wuglab.workflows.planning.frames import plain_value
 from wuglab.workflows.planning.patterns import expanded
+from wuglab.workflows.planning.search_spec import Seed
 from wuglab.workflows.workflow import WORKFLOWS, Workflow, workflow_named
 
 BUILT_IN = Path(__file__).parent / "studies"
@@ -30,7 +31,7 @@ LONGEST_NAME_BYTES = 200  # it names a folder
 class Definition(Validated):
     name: str
     workflow: str
-    seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field([1, 2, 3, 4, 5], min_length=1)
+    seeds: list[Seed] = Field([1, 2, 3, 4, 5], min_length=1)
     datasets: list[Annotated[str, Field(min_length=1)]] = Field(min_length=1)
     data: dict[str, dict[str, Any]] = Field({})
     models: dict[str, dict[str, Any]] = Field(min_length=1)
@@ -140,10 +141,11 @@ def _read_file(study: str | Path) -> tuple[Path | str, Path, dict[str, Any]]:
         path, base = BUILT_IN / f"{place}.toml", own if own.is_dir() else Path.cwd()
     elif not path.suffix and not path.exists():
         raise InputError(f"{unknown('study', place, built_in_studies())} Or name a study file.")
+    text = read_text(path)
     try:
-        return origin, base, {"name": path.stem} | tomllib.loads(read_text(path))
+        return origin, base, {"name": path.stem} | tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{place}: this is not valid TOML: {error}.{_toml_hint(path)}") from None
+        raise InputError(f"{place}: this is not valid TOML: {error}.{_toml_hint(text)}") from None
 
 
 def _with_named_frames(study: Mapping[str, Any]) -> dict[str, Any]:
@@ -174,8 +176,7 @@ def _override(values: dict[str, Any], key: str, value: Any) -> None:
     values[last] = value
 
 
-def _toml_hint(path: Path) -> str:
-    text = read_text(path)
+def _toml_hint(text: str) -> str:
     hints = {
         "“”‘’„«": " It has curly quotes: use straight ones.",
         "\u2212": " It has the minus sign U+2212: use a hyphen.",

@@ -24,11 +24,8 @@ UNKNOWN_SYMBOL = "\U0010fffd"  # for private use, so no dataset has it
 def check_kind(kind: Kind | Plugin, data: Data | None, values: dict[str, Any]) -> None:
     """Train the kind a few times, and raise InputError with each promise that it breaks."""
     if data is None:
-        data = (
-            "english-onsets"
-            if kind.workflows[0] == "phonotactics"
-            else {"path": "eng", "lemmas": 5}
-        )
+        is_phonotactic = kind.workflows[0] == "phonotactics"
+        data = "english-onsets" if is_phonotactic else {"path": "eng", "lemmas": 5}
     given = parse_settings(kind.settings, values, Path.cwd())
     training, problems = TrainingInput.of(kind, data, SEED, given, Listener()), Problems()
 

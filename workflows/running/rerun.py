@@ -57,10 +57,7 @@ class LastRun:
 
         A search may try a lost candidate again, and a plug-in's code may change at any time.
         """
-        trials = [
-            *record.trials,
-            *studies.trials_of(record.ledger, record.study.key, auxiliary=True),
-        ]
+        trials = record.trials + studies.trials_of(record.ledger, record.study.key, auxiliary=True)
         is_done = all(trial.status == "finished" and trial.kind in KINDS for trial in trials)
         if is_done and not record.study.definition.keys() & {"search", "skipped"}:
             note = {"circumstances": self._circumstances, "study": _identity(record)}

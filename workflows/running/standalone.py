@@ -96,11 +96,10 @@ def train_standalone(
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed = {seed!r}: give a whole number, 0 or more.")
     kind, values = kind_named(name), plain_value(values, None)
-    given = (
-        _inherited(name, start, values)
-        if start
-        else parse_settings(kind.settings, values, Path.cwd())
-    )
+    if start:
+        given = _inherited(name, start, values)
+    else:
+        given = parse_settings(kind.settings, values, Path.cwd())
     training = TrainingInput.of(kind, data, seed, given, listener, start)
     kind.learner.warm_up(*training.settings.kernels())
     listener.queued({0: name}, 0)
@@ -139,13 +138,9 @@ def _of_words(words: list[Word], start: Model | None) -> tuple[Lexicon, Segmente
     segmenter = start.provenance.segmenter if start else Segmenter("letters")
     found = set()
     for word in words:
+        given = word.split() if spaced and isinstance(word, str) and not start else word
         try:
-            found.add(
-                form_of(
-                    word.split() if spaced and isinstance(word, str) and not start else word,
-                    segmenter,
-                )
-            )
+            found.add(form_of(given, segmenter))
         except InputError as error:
             raise error.at(f"the word {word!r}") from None
     if not found:
