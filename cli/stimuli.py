@@ -39,6 +39,7 @@ def stimuli(
     that inflect, they are stems that the models inflect differently.
     """
     from wuglab.corpora.words import read_words
+    from wuglab.spreadsheets import guard_notice
     from wuglab.workflows.results.export import write_csv, write_file
     from wuglab.workflows.results.inputs import check_not_an_input
     from wuglab.workflows.stimuli.request import StimulusRequest, make_stimuli
@@ -47,9 +48,9 @@ def stimuli(
     workspace = readable_workspace(folder)
     check_not_an_input(output or Path("/dev/stdout"), workspace, [*trials, words or trials[0]])
     table, notes = make_stimuli(workspace, trials, request, read_words(words) if words else ())
-    if output:
-        write_file(iter([table]), output)
-    else:
+    if not output:
         write_csv(iter([table]), sys.stdout)
+    elif guarded := write_file(iter([table]), output):
+        say(f"note: {guard_notice(guarded, output)}")
     for note in notes:
         say(f"note: {note}")

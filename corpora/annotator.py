@@ -10,16 +10,13 @@ from wuglab.corpora.lexicon.parts_of_speech import parts_of_speech
 from wuglab.corpora.paradigms.annotation import annotate, by_lemma, whole_paradigms
 from wuglab.corpora.paradigms.lexemes import WholeLexicon
 from wuglab.corpora.reading import WholeFile
-from wuglab.forms import Form, tidy
+from wuglab.forms import tidy
 from wuglab.segmenting.segmenter import Segmenter
 
 
 class Annotator:
     def __init__(self, file: WholeFile, segmenter: Segmenter) -> None:
-        @cache
-        def split(text: str) -> Form:
-            return segmenter.replace(segmenter.split(text))
-
+        split = cache(segmenter.by_rule)
         self._spec = spec = file.spec
         rows = file.rows.assign(
             part=parts_of_speech(file.rows),

@@ -88,8 +88,9 @@ class Assembler:
         problems, parts = Problems(), dict[str, Any]()
         uses = {self.name: rows}
         cells = frozenset(map(cell_key, rows["cell"].unique())) if "cell" in rows else frozenset()
+        whole = self.all_rows, self.segmenter
         reader = ItemReader(
-            self.spec, self.base, self.layout, cells - {""}, segmenter, notes, self.all_rows
+            self.spec, self.base, self.layout, cells - {""}, segmenter, notes, *whole
         )
         items: dict[str, pd.DataFrame] = {}
         for setting, read_items in READERS.items():

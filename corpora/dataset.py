@@ -1,11 +1,10 @@
 """A dataset as a study sees it, whatever file it came from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
+from functools import cached_property
 from itertools import chain, pairwise
-from typing import Any, Self, TypeVar
-from weakref import WeakKeyDictionary
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 
 from wuglab.corpora.language import Language
 from wuglab.corpora.sample_spec import ANNOTATIONS
-from wuglab.forms import Bundle, Features, Form, Tier
+from wuglab.forms import Bundle, Features, Form, Tier, as_bundle
 from wuglab.segmenting.segmenter import Segmenter
 
 _DTYPES = {
@@ -36,7 +35,6 @@ CONTROL, FILE_NUMBERS, FILE_TEXT = "control:", "number:", "text:"
 """These begin the names of those columns of items that are called after the user's own headers."""
 
 _FORMS_AT_ONCE = 50_000
-Result = TypeVar("Result")
 ENTRY_COLUMNS = ("form", "segments", "lemma", "cell", "frequency")
 
 
@@ -136,10 +134,12 @@ class Dataset:
             segmenter=Segmenter.restore(details["segmenter"]),
             features=_features(details["features"]),
             tiers=tuple(
-                Tier(tier["name"], _bundle(tier["selects"]), tuple(tier["features"]), tier["grams"])
+                Tier(
+                    tier["name"], as_bundle(tier["selects"]), tuple(tier["features"]), tier["grams"]
+                )
                 for tier in details["tiers"]
             ),
-            trigram_classes=None if classes is None else tuple(map(_bundle, classes)),
+            trigram_classes=None if classes is None else tuple(map(as_bundle, classes)),
             items={name: _frame(table) for name, table in details["items"].items()},
             test_features=_features(details["test_features"]),
             credit=details["credit"],
@@ -149,19 +149,6 @@ class Dataset:
             regular_patterns=details["regular_patterns"],
             language=Language.parse(details["language"]),
         )
-
-
-def cached_with_dataset(compute: Callable[[Dataset], Result]) -> Callable[[Dataset], Result]:
-    """Keep a function's result for as long as its dataset is in memory."""
-    results: WeakKeyDictionary[Dataset, Result] = WeakKeyDictionary()
-
-    @wraps(compute)
-    def cached(dataset: Dataset) -> Result:
-        if dataset not in results:
-            results[dataset] = compute(dataset)
-        return results[dataset]
-
-    return cached
 
 
 def _as_forms(spaced: pd.Series) -> list[Form]:
@@ -176,10 +163,6 @@ def _as_forms(spaced: pd.Series) -> list[Form]:
 
 def _pairs(bundle: Bundle) -> list[list[Any]]:
     return [list(pair) for pair in bundle]
-
-
-def _bundle(pairs: list[list[Any]]) -> Bundle:
-    return tuple((name, value) for name, value in pairs)
 
 
 def _features(details: dict[str, Any] | None) -> Features | None:

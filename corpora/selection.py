@@ -105,6 +105,6 @@ class RowSelection:
 
         if "length" in file.spec.matched_on:
             segmenter = file.assembler(rows, Notes()).segmenter
-            lengths = [len(segmenter.loosely(text)) for text in rows["text"].tolist()]
+            lengths = [len(segmenter.by_rule(text)) for text in rows["text"].tolist()]
             rows = rows.assign(length=lengths)
         return Sampler.of(self._name, rows, file.spec, strata)

@@ -25,7 +25,7 @@ class Saved:
     def to_bytes(self) -> bytes:
         values = {"format": FORMAT, "kind": self.kind, "details": self.details}
         header = json.dumps(values | ({"about": self.about} if self.about else {}))
-        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
+        arrays = {name: np.asarray(array, order="C") for name, array in self.arrays.items()}
         return safetensors.numpy.save(arrays, metadata={"wuglab": header})
 
     @classmethod

@@ -44,12 +44,16 @@ class FoundTable:
             rows["row"] = range(len(rows))
         if found.dimensions:
             rows = rows.assign(cell=_joined(found.table.cells[found.dimensions]))
+        by_cell = found.several_cells and "cell" in rows and not found.wide
         if found.wide:
             rows = _stacked(found, rows)
-        elif found.several_cells and "cell" in rows:
-            rows = _by_cell(rows)
+        elif by_cell:
+            rows = rows.assign(cell=rows["cell"].str.split(";")).explode("cell")
+            rows = rows.astype({"cell": "str"})
         with advising(kind, self.file.path, notes) as own:
             rows = choose_by_role(rows, found.table, self.file.spec.where, own)
+        if by_cell and "frequency" in rows:  # a form counts once, in the first cell that is kept
+            rows["frequency"] = rows["frequency"].where(~rows.index.duplicated(), "0")
         layout = FileLayout.of(replace(found, roles=roles), self.format, self.rows_read)
         if not kind.trains:
             notes.chose(layout.described(kind))
@@ -151,14 +155,6 @@ def _stacked(found: FormTable, lexemes: pd.DataFrame) -> pd.DataFrame:
         for name, position in zip(names, found.cells, strict=True)
     ]
     return pd.concat(parts).sort_index(kind="stable")
-
-
-def _by_cell(rows: pd.DataFrame) -> pd.DataFrame:
-    """Give a form a row in each of its cells. The first takes the count, so that it counts once."""
-    rows = rows.assign(cell=rows["cell"].str.split(";")).explode("cell").astype({"cell": "str"})
-    if "frequency" in rows:
-        rows["frequency"] = rows["frequency"].where(~rows.index.duplicated(), "0")
-    return rows
 
 
 def _joined(dimensions: pd.DataFrame) -> pd.Series:

@@ -125,9 +125,8 @@ def _cell_columns(file: DatasetFile, columns: list[int]) -> list[int]:
     sample = table.cells.sort_values(columns, ignore_index=True)
     sample = sample[:: len(sample) // 40 + 1]
     # In a table of affixes no column is like another, and all have few values.
-    of_affixes = 2 * sum(without_gaps(sample[p]).str.len().mean() > 3 for p in columns) < len(
-        columns
-    )
+    of_words = sum(without_gaps(sample[p]).str.len().mean() > 3 for p in columns)
+    of_affixes = 2 * of_words < len(columns)
     cells = [
         p
         for p in columns

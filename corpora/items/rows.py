@@ -52,10 +52,11 @@ class ItemReader:
     segmenter: Segmenter
     notes: Notes
     all_rows: pd.DataFrame  # of the dataset's own file, before any sample
+    file_segmenter: Segmenter  # which splits those rows, while `segmenter` splits new words
 
     @cached_property
     def lexicon(self) -> WholeWordList:
-        return WholeWordList(self.all_rows, self.segmenter)
+        return WholeWordList(self.all_rows, self.file_segmenter)
 
     def read(self, kind: FileKind) -> tuple[pd.DataFrame, FoundTable]:
         """Return the rows, by line, and the table that they come from.

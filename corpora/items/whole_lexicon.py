@@ -23,7 +23,7 @@ class WholeWordList:
     """
 
     def __init__(self, rows: pd.DataFrame, segmenter: Segmenter) -> None:
-        spaced = {text: " ".join(segmenter.loosely(text)) for text in rows["text"].unique()}
+        spaced = {text: " ".join(segmenter.by_rule(text)) for text in rows["text"].unique()}
         rows = rows.reindex(columns=["form", "text", "lemma", "frequency"]).astype({"lemma": "str"})
         rows = rows.assign(segments=rows["text"].map(spaced)).fillna({"frequency": 0.0})
         self._frequencies = rows.groupby("segments")["frequency"].max()

@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from wuglab.corpora.dataset import ENTRY_COLUMNS, Dataset, cached_with_dataset, typed
+from wuglab.caching import cached_with
+from wuglab.corpora.dataset import ENTRY_COLUMNS, Dataset, typed
 from wuglab.corpora.paradigms import given
 from wuglab.corpora.paradigms.lexemes import WholeLexicon
 from wuglab.corpora.sample_spec import ANNOTATIONS
@@ -46,7 +47,7 @@ def whole_paradigms(lexicon: WholeLexicon, lemmas: Collection[str]) -> pd.DataFr
     return table.join(derived[[*given.STEM_COLUMNS, "family"]])
 
 
-@cached_with_dataset
+@cached_with
 def annotations_of(dataset: Dataset) -> pd.DataFrame:
     """Return the entries with every annotation column. Copy the table before changing it.
 

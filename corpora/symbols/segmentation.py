@@ -172,7 +172,7 @@ def _split(texts: list[str], segmenter: Segmenter) -> list[str]:
             spaced = " ".join(RULES[segmenter.rule]("\n".join(texts))).split(" \n ")
             if len(spaced) == len(texts):  # or a form begins with a mark
                 return spaced
-    return [" ".join(segmenter.replace(segmenter.split(text))) for text in texts]
+    return [" ".join(segmenter.by_rule(text)) for text in texts]
 
 
 def _chunks(texts: pd.Series) -> Iterator[list[str]]:

@@ -45,6 +45,7 @@ class UnitCodes:
         self._rows = {} if features is None else {s: i for i, s in enumerate(features.segments)}
         distinct = set(forms)
         self.encode(("_", *sorted({symbol for form in distinct for symbol in form})))
+        self.trained = dict(self.units)  # which later questions do not add to
         self._letters = {letter for form in distinct for letter in _letters_of(form)}
 
     def encode(self, form: Form) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from wuglab.errors import InputError
-from wuglab.forms import Bundle, Features, Tier
+from wuglab.forms import Features, Tier, as_bundle
 from wuglab.models.coding import UNKNOWN, Coded, Codes
 from wuglab.models.feature_tables import BOUNDARY
 from wuglab.models.maxent.classes import Mask, NaturalClass, spell, visible
@@ -38,10 +38,6 @@ class Constraint:
     def restore(cls, details: list[Any]) -> Self:
         tier, classes = details
         return cls(tuple(NaturalClass(as_bundle(b), complement) for b, complement in classes), tier)
-
-
-def as_bundle(pairs: Sequence[Sequence[Any]]) -> Bundle:
-    return tuple((name, value) for name, value in pairs)
 
 
 def tiers_by_name(tiers: Sequence[Tier]) -> dict[str, Tier | None]:

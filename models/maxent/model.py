@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from wuglab.forms import Features, Form, Tier
+from wuglab.forms import Features, Form, Tier, as_bundle
 from wuglab.models.capabilities import Columns
 from wuglab.models.coding import UNKNOWN, Coded, Codes
 from wuglab.models.feature_tables import extended
@@ -20,7 +20,6 @@ from wuglab.models.maxent.grammar import (
     DEFAULT_TIER,
     Constraint,
     Projections,
-    as_bundle,
     tiers_by_name,
 )
 from wuglab.models.maxent.notation import write_grammar

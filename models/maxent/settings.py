@@ -45,6 +45,7 @@ class MaxentSettings(WeightedSettings):
             "weighting": "type",
             "min_gain": 4.0,
             "prior_variance": 10.0,
+            "grams": 3,
             "max_classes": None,
         },
     }

@@ -34,14 +34,14 @@ def written(model: Rules, change: Change, rule: Rule) -> str:
 
 def _context_text(model: Rules, context: Context, leftwards: bool) -> str:
     units = _units_text(model, context.units[::-1] if leftwards else context.units, "#")
-    outer = model.classes.name(context.bits, model.alphabet.units) if context.bits else ""
+    outer = model.classes.name(context.bits, model.alphabet.trained) if context.bits else ""
     return " ".join(filter(None, [outer, units] if leftwards else [units, outer]))
 
 
 def _units_text(model: Rules, codes: str, whole: str) -> str:
     """Decode units. Code 0 is written as `whole`: # in a context, and ⟨base⟩ in a change."""
     texts = [whole if ord(code) == WHOLE else _unit_text(model, code) for code in codes]
-    spaced = any(len(unit) > 1 for unit in model.alphabet.units.values())
+    spaced = any(len(unit) > 1 for unit in model.alphabet.trained.values())
     text = (" " if spaced else "").join(texts)
     return "◌" + text if text and category(text[0]).startswith("M") else text
 

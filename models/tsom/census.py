@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
+from wuglab.caching import cached_with
 from wuglab.forms import MARKERS
 from wuglab.models.base import Lexicon
 
@@ -16,19 +16,15 @@ class Census(NamedTuple):
     lookalikes: list[list[str]]  # groups of segments that have the same features
 
 
-_taken: WeakKeyDictionary[Lexicon, Census] = WeakKeyDictionary()
-
-
+@cached_with
 def census(lexicon: Lexicon) -> Census:
-    if (taken := _taken.get(lexicon)) is None:
-        taken = _taken[lexicon] = Census(
-            symbols=sum(map(len, lexicon.forms)) + MARKERS * len(lexicon.forms),
-            prefixes=_prefixes(lexicon),
-            trigrams=_trigrams(lexicon),
-            has_counts=lexicon.counts is not None and bool(lexicon.counts.sum() > 0),
-            lookalikes=_lookalikes(lexicon),
-        )
-    return taken
+    return Census(
+        symbols=sum(map(len, lexicon.forms)) + MARKERS * len(lexicon.forms),
+        prefixes=_prefixes(lexicon),
+        trigrams=_trigrams(lexicon),
+        has_counts=lexicon.counts is not None and bool(lexicon.counts.sum() > 0),
+        lookalikes=_lookalikes(lexicon),
+    )
 
 
 def _prefixes(lexicon: Lexicon) -> int:

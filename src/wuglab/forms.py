@@ -70,6 +70,11 @@ class Tier:
     grams: int  # its longest constraint
 
 
+def as_bundle(pairs: Sequence[Sequence[Any]]) -> Bundle:
+    """Restore a bundle from the lists that JSON made of it."""
+    return tuple((name, value) for name, value in pairs)
+
+
 def tidy(text: str) -> str:
     """Return the text in NFC, with single spaces and nothing invisible."""
     return normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))

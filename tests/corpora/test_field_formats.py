@@ -195,6 +195,8 @@ def test_lexique(read):
         ["bloumer", "ind:pre:3s", "b l u m", 5.25],
         ["bloumer", "par:pas:f:s", "b l u m e", 3.25],
     ]
+    third = read(LEXIQUE, where={"cell": "ind:pre:3s"})
+    assert table(third, "form", "frequency") == [["bloume", 4.25]]
     assert "b l o u m é e" in spaced(read(LEXIQUE, columns={"form": "ortho"}))
     fourth = (
         "1_Mot\t2_Phono\t3_Phono_IPA\t4_Lemme\t5_Cgram\t7_Genre\t8_Nombre\t9_InfoVER\t10_FreqMot\n"

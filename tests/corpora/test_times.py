@@ -161,6 +161,17 @@ def test_unnamed_controls_come_from_the_whole_file_and_not_the_sample(read, writ
     assert rows["lexeme"].fillna("").tolist() == ["pa", "ti", "ku", ""]
 
 
+def test_a_kept_periphrasis_has_its_own_frequency_and_lexeme(read, write):
+    paradigms = "lemma,cell,form,frequency\n" + "".join(
+        f"{verb},pst,{verb}ed,10\n{verb},prf,has {verb}ed,{count}\n"
+        for verb, count in (("walk", 990), ("jump", 90))
+    )
+    times = write("word,rt\nwalked,500\nhas walked,600\njumped,700\nhas jumped,800\n", "t.csv")
+    rows = rows_of(read(paradigms, periphrases="keep", times=times))
+    assert (10 ** rows["control:log_frequency"]).tolist() == pytest.approx([20, 1000, 20, 100])
+    assert rows["lexeme"].tolist() == ["walk", "walk", "jump", "jump"]
+
+
 def test_named_controls_may_be_counts_or_labels_and_lexicality_is_always_one(timed):
     values = ("500,0,A,word", "600,1,B,word", "700,9,A,nonword", "800,9999,B,word", "900,,A,word")
     rows = timed(means("rt,HAL,list,kind", *values), times_columns={"controls": ["HAL", "list"]})

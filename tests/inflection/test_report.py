@@ -88,7 +88,9 @@ def test_a_sweep_headlines_only_what_its_settings_agree_on(regimes):
 def test_recall_of_held_out_forms_is_called_repetition(unseen):
     report = Report(unseen)
     recall = unseen.table("trials")["held_out_recall_accuracy"].mean()
-    assert f"unseen forms was {recall:.0%}, which is repetition, not inflection" in report.findings
+    trained = unseen.table("trials")["recall_accuracy"].mean()
+    both = f"winner reading, recall was {trained:.0%} for the training forms and {recall:.0%} for"
+    assert f"{both} unseen ones, which is repetition, not inflection" in report.findings
     assert {"rote_transfer", "rote_recall"} <= set(report.tables["evidence"].data["claim"])
     assert "unseen-forms" in report.figures
 

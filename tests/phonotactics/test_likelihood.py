@@ -8,6 +8,7 @@ import pytest
 from scipy.special import logsumexp
 
 import wuglab
+from wuglab.workflows.analyses.ratings.comparison import RatingsComparison
 
 LIKELIHOOD = {"tied": False, "hidden": 8, "epochs": 3}
 
@@ -75,3 +76,20 @@ def test_the_ceiling_is_the_correlation_of_the_panel_with_the_truth(lab):
     assert results.table("trials")["ratings_pearson_ceiling"][0] == pytest.approx(
         0.5**0.5, abs=0.06
     )
+
+
+def test_the_ceiling_is_of_the_forms_that_the_models_are_compared_on(lab):
+    random, forms = np.random.default_rng(1), list(map("".join, product("ptkai", repeat=3)))[:40]
+    responses = pd.DataFrame(product([*forms, "pz"], range(8)), columns=["form", "participant"])
+    responses["rating"] = random.normal(size=41).repeat(8) + random.normal(0, 2, 328)
+
+    def ceilings(name, ratings):
+        study = {"name": name, "workflow": "phonotactics", "seeds": [1], "datasets": ["words"]}
+        study["data"] = {"words": {"path": pd.DataFrame({"form": harmonic(2)}), "ratings": ratings}}
+        study["models"] = {"tsom": {"side": 8, "epochs": 2}}  # which cannot score a new symbol
+        record = wuglab.run(study, serial=True, mirror=False, report=False)._record
+        compared = RatingsComparison(record, record.finished)
+        return {metric: compared.ceilings.get(metric) for metric in compared.metrics}
+
+    expected = ceilings("scorable", responses[responses["form"] != "pz"])["ratings_pearson"]
+    assert ceilings("all", responses)["ratings_pearson_common"] == pytest.approx(expected)

@@ -10,6 +10,7 @@ import wuglab
 from lab import BARE
 from plugin_source import defined, installed
 from wuglab.models import kinds
+from wuglab.models.saved import Saved
 from wuglab.models.tsom.model import Tsom
 from wuglab.workflows.mirroring.process import MIRROR_FAILED
 
@@ -164,3 +165,10 @@ def test_a_plug_in_may_extend_the_methods_of_the_model_that_it_inherits_from(lab
     assert table["problem"].tolist() == ["", "", "the model does not know 'x'"]
     model.save("lengthy.safetensors")
     assert wuglab.load("lengthy.safetensors").score(["walk"]) == table["score"][0]
+
+
+def test_saved_arrays_keep_their_shapes():
+    arrays = {"scalar": np.array(3.0), "transposed": np.arange(6.0).reshape(2, 3).T}
+    restored = Saved.from_bytes(Saved("mine", {}, arrays).to_bytes()).arrays
+    assert restored["scalar"].shape == ()
+    assert restored["transposed"].tolist() == [[0, 3], [1, 4], [2, 5]]

@@ -53,6 +53,10 @@ def test_paths_are_relative_to_the_study_file(lab, monkeypatch):
     assert ids(lab.folder / "maps.toml") == expected
 
 
+def test_an_id_is_the_same_on_every_machine_and_with_every_library(lab):
+    assert ids(seeds=[1], models__tsom__preset="predictive") == ["663d31755e254f46d4bb"]
+
+
 def test_an_id_ignores_what_training_does_not_read(lab):
     expected = ids(models__tsom__alpha=1.0)
     header, *rows = VERBS.replace(",12\n", ",99\n").replace("walk,", "amble,", 1).splitlines()

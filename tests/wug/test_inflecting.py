@@ -139,3 +139,11 @@ def test_new_segments_extend_a_copy_of_the_model(kind):
     assert extended.answers(new, 3) != model.answers(new, 3)
     assert extended.inflect(["pab"], "x", 3).equals(before)
     assert model.alphabet.features.segments == tuple("abdpt")
+
+
+def test_a_rule_is_written_alike_whatever_the_model_has_been_asked():
+    model = trained("rules", lambda stem: stem + "ed")
+    before = model.trace(["pata"]).to_csv()
+    model.answers([(("tʃ", "a", "k"), "x")])
+    assert "∅ → ed" in before
+    assert model.trace(["pata"]).to_csv() == before

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from wuglab.corpora.dataset import Dataset, cached_with_dataset
+from wuglab.caching import cached_with
+from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.paradigms import entropy
 from wuglab.corpora.paradigms.annotation import annotations_of, paradigms_of
 from wuglab.corpora.sample_spec import ANNOTATIONS
@@ -16,7 +17,7 @@ from wuglab.corpora.sample_spec import ANNOTATIONS
 MARKERS = ("<start>", "<end>")
 
 
-@cached_with_dataset
+@cached_with
 def described(dataset: Dataset) -> pd.DataFrame:
     """Give a row for each of `dataset.forms`. A form in two paradigms goes to the first lemma."""
     segments = pd.Index([" ".join(form) for form in dataset.forms], name="segments")
@@ -28,7 +29,7 @@ def described(dataset: Dataset) -> pd.DataFrame:
     return forms[["lemma", "form", "segments", "length", "frequency", *annotations]]
 
 
-@cached_with_dataset
+@cached_with
 def spelled_out(dataset: Dataset) -> pd.DataFrame:
     """Return a row for each symbol and each end marker, by word and position."""
     forms = described(dataset)
@@ -40,7 +41,7 @@ def spelled_out(dataset: Dataset) -> pd.DataFrame:
     return symbols
 
 
-_paradigms = cached_with_dataset(paradigms_of)
+_paradigms = cached_with(paradigms_of)
 
 
 def paradigms_in(samples: Iterable[Dataset]) -> pd.DataFrame:
@@ -49,7 +50,7 @@ def paradigms_in(samples: Iterable[Dataset]) -> pd.DataFrame:
     return labels[~labels.index.duplicated()].sort_index()
 
 
-@cached_with_dataset
+@cached_with
 def sizes_of(dataset: Dataset) -> dict[str, float]:
     """Count a dataset's forms, lemmas, cells, symbols and distinct prefixes."""
     regular = _paradigms(dataset)["regular"]
@@ -66,7 +67,7 @@ def sizes_of(dataset: Dataset) -> dict[str, float]:
     }
 
 
-@cached_with_dataset
+@cached_with
 def entropies_of(dataset: Dataset) -> dict[str, float]:
     """Compute the paradigm entropies, with classes counted equally and by their lemmas."""
     tables = entropy.exponents(dataset.entries)

@@ -5,18 +5,12 @@ tables use these names. A label that the user made up stays as it is.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from typing import TypeVar
-from weakref import WeakKeyDictionary
 
-from cachetools import cached
-
+from wuglab.caching import cached_with
 from wuglab.storage.records import Trial
 from wuglab.workflows.reporting.metric_names import METRIC_NAMES, METRIC_SUFFIXES
 from wuglab.workflows.reporting.wording import capitalised
 from wuglab.workflows.results.record import StudyRecord
-
-Result = TypeVar("Result")
 
 _NAMED_SETS = {
     "arabic-roots": "Arabic roots",
@@ -73,14 +67,7 @@ def metric_name(metric: str) -> str:
     return capitalised(metric.replace("_", " "))
 
 
-def _cached_with_record(
-    compute: Callable[[StudyRecord], Result],
-) -> Callable[[StudyRecord], Result]:
-    """Keep a function's result for as long as its record is in memory."""
-    return cached(WeakKeyDictionary(), key=lambda record: record)(compute)
-
-
-@_cached_with_record
+@cached_with
 def _dataset_names(record: StudyRecord) -> dict[str, str]:
     trials = {trial.dataset: trial for trial in reversed(record.trials)}
     names = {label: _dataset_name(record, trial) for label, trial in trials.items()}
@@ -104,7 +91,7 @@ def _dataset_name(record: StudyRecord, trial: Trial) -> str:
     return _NAMED_SETS.get(label, label)
 
 
-@_cached_with_record
+@cached_with
 def _variant_names(record: StudyRecord) -> dict[str, tuple[str, str]]:
     """Return each variant's name in a sentence, and as a label."""
     by_variant = defaultdict(list)

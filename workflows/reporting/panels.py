@@ -39,6 +39,17 @@ def legend(figure: Figure, entries: Mapping[str, Artist], columns: int = 6) -> N
         text.set_text(label)  # given at once, a label that begins with _ would be refused
 
 
+def size_axis(panel: Axes, sizes: Sequence[int]) -> None:
+    """Make the x axis logarithmic, and mark as many of these rising sizes as have room."""
+    least_ratio, marked = (sizes[-1] / sizes[0]) ** 0.16, [sizes[-1]]
+    for size in reversed(sizes[:-1]):
+        if marked[-1] / size >= least_ratio:
+            marked.append(size)
+    panel.set_xscale("log")
+    panel.minorticks_off()
+    panel.set_xticks(marked, [f"{size:,}" for size in marked])
+
+
 def wrapped(label: str, letters: int = 28) -> str:
     """Break a title or an axis's label into lines that fit a panel."""
     return textwrap.fill(label, letters, break_long_words=True, break_on_hyphens=False)

@@ -22,7 +22,7 @@ from wuglab.workflows.reporting.document import (
     Text,
 )
 from wuglab.workflows.reporting.names import dataset_name, metric_name, variant_label, variant_name
-from wuglab.workflows.reporting.panels import grid, legend, wrapped
+from wuglab.workflows.reporting.panels import grid, legend, size_axis, wrapped
 from wuglab.workflows.reporting.wording import listed, number, with_interval
 from wuglab.workflows.results.estimates import combined, estimates_by_trial
 from wuglab.workflows.results.record import StudyRecord
@@ -145,10 +145,7 @@ class SizeCurves:
                 panel.vlines(own["size"], own["low"], own["high"], style["color"], linewidth=0.7)
                 keys[variant_label(self._named, variant)] = line
         first, sizes = points.iloc[0], sorted(set(points["size"]))
-        panel.set_xscale("log")
-        panel.minorticks_off()
-        marked = _spaced_out(sizes)
-        panel.set_xticks(marked, [f"{size:,}" for size in marked])
+        size_axis(panel, sizes)
         panel.set(title=wrapped(dataset_name(self._named, first["dataset"])))
         panel.set(
             xlabel=_NOUNS[first["unit"]].title(), ylabel=wrapped(metric_name(first["metric"]))
@@ -199,12 +196,3 @@ class SizeCurves:
             "pooled: the change between two was paired by the seeds and items that they "
             "share, and all other results are for each dataset's largest size."
         )
-
-
-def _spaced_out(sizes: list[int]) -> list[int]:
-    """Keep as many sizes as have room for their labels on a logarithmic axis."""
-    least_ratio, kept = (sizes[-1] / sizes[0]) ** 0.16, [sizes[-1]]
-    for size in reversed(sizes[:-1]):
-        if kept[-1] / size >= least_ratio:
-            kept.append(size)
-    return kept

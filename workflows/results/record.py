@@ -205,8 +205,7 @@ class StudyRecord:
     def by_trial(self, part: Callable[[Trial], pd.DataFrame]) -> Iterator[pd.DataFrame]:
         """Give each finished trial's part of a table, led by its labels and its swept settings."""
         axes = dict.fromkeys(name for trial in self.finished for name in trial.swept)
-        table = self.trial_table[self.trial_table["status"] == "finished"]
-        labels = table[[*LABELS, *map(setting_column, axes)]]
+        labels = self.finished_table[[*LABELS, *map(setting_column, axes)]]
         for row, trial in enumerate(self.finished):
             try:
                 rows = part(trial).reset_index(drop=True)
@@ -221,6 +220,11 @@ class StudyRecord:
         if text not in self._warned:
             self._warned.add(text)
             Listener().notice(text)
+
+    @property
+    def finished_table(self) -> pd.DataFrame:
+        """The rows of `trial_table` for the trials that are `finished`."""
+        return self.trial_table[self.trial_table["status"] == "finished"]
 
     @cached_property
     def trial_table(self) -> pd.DataFrame:

@@ -17,7 +17,7 @@ def summarise(record: StudyRecord, most: int | None = None) -> pd.DataFrame:
     Where there is no interval, `by_seed` lists the seeds' values. A metric that some seed lacks
     has no mean, since the mean of the others would pass for that of all.
     """
-    table = record.trial_table[record.trial_table["status"] == "finished"]
+    table = record.finished_table
     headline = record.headline
     metrics = {m: table[m].to_numpy() for m in headline if m in table and table[m].notna().any()}
     settings = defaultdict(list)

@@ -16,8 +16,8 @@ from wuglab.models.cnet.group import STEPS, UnitGroup
 from wuglab.models.cnet.settings import CnetSettings
 from wuglab.models.cnet.tied.kernels import FastNetwork
 from wuglab.models.cnet.tied.model import TiedCnet, for_inputs, input_vectors, tier_members
-from wuglab.models.cnet.tied.network import DISTANT, Floats, TiedNetwork, Units
-from wuglab.models.coding import Coded, Codes
+from wuglab.models.cnet.tied.network import DISTANT, TiedNetwork, Units
+from wuglab.models.coding import Coded, Codes, Floats
 from wuglab.models.feature_tables import features_of
 from wuglab.models.weighting import form_weights
 

@@ -13,8 +13,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from wuglab.models.cnet.tied.network import REACH, Floats, Mask, TiedNetwork, Units
-from wuglab.models.coding import Codes
+from wuglab.models.cnet.tied.network import REACH, Mask, TiedNetwork, Units
+from wuglab.models.coding import Codes, Floats
 
 Singles = NDArray[np.float32]
 

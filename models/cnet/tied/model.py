@@ -7,11 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from wuglab.forms import Bundle, Features, Form
+from wuglab.forms import Bundle, Features, Form, as_bundle
 from wuglab.models.cnet.model import Cnet, UnitSample
-from wuglab.models.cnet.tied.network import DISTANT, Floats, TiedNetwork, Units, distant_pair_count
+from wuglab.models.cnet.tied.network import DISTANT, TiedNetwork, Units, distant_pair_count
 from wuglab.models.cnet.tied.normaliser import log_sums
-from wuglab.models.coding import UNKNOWN, Coded, Codes
+from wuglab.models.coding import UNKNOWN, Coded, Codes, Floats
 from wuglab.models.feature_tables import extended, with_boundary
 from wuglab.models.maxent.classes import NaturalClass
 from wuglab.models.saved import Saved
@@ -89,10 +89,7 @@ class TiedCnet(Cnet):
 
     def example_penalties(self) -> Floats:
         """Use its sample of training forms, each with one segment drawn anew."""
-        rng, (codes, lengths) = (
-            np.random.default_rng(0),
-            (self.examples.codes, self.examples.lengths),
-        )
+        rng, codes, lengths = np.random.default_rng(0), self.examples.codes, self.examples.lengths
         changed = codes.copy()
         places = lengths.cumsum() - 1 - rng.integers(lengths)
         changed[places] = rng.choice(np.unique(codes), len(lengths))
@@ -172,7 +169,7 @@ class TiedCnet(Cnet):
             Units(*(arrays[f"window_{name}"] for name in Units._fields)),
             Units(*(arrays[f"pair_{name}"] for name in Units._fields)),
             arrays["pair_tiers"],
-            tuple(tuple(map(tuple, tier)) for tier in saved.details["tiers"]),
+            tuple(map(as_bundle, saved.details["tiers"])),
             Coded(arrays["example_codes"].astype(np.int64), arrays["example_lengths"]),
             arrays["usual"],
             arrays["log_sums"],

@@ -16,9 +16,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from wuglab.models.coding import Coded, Codes
+from wuglab.models.coding import Coded, Codes, Floats
 
-Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 REACH = 24  # segments: the furthest apart that a distant unit reads, so that time stays linear

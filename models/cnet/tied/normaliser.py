@@ -14,8 +14,8 @@ from numpy.random import Generator
 from scipy.special import logsumexp, softmax
 
 from wuglab.models.cnet.tied.kernels import FastNetwork
-from wuglab.models.cnet.tied.network import REACH, Floats, TiedNetwork
-from wuglab.models.coding import Coded, Codes
+from wuglab.models.cnet.tied.network import REACH, TiedNetwork
+from wuglab.models.coding import Coded, Codes, Floats
 
 MOST_KEPT, FEWEST_KEPT = 4096, 256  # beginnings of strings
 MOST_GROWN = 6_000_000  # over all lengths; long forms and large alphabets get a smaller sample

@@ -82,6 +82,10 @@ class Segmenter:
             graphemes = [g for g in graphemes if g not in ("^", "$")]
         return " ".join(self.profile.get(g, g) for g in graphemes).split()
 
+    def by_rule(self, text: str) -> Form:
+        """Split a tidy form of the dataset's own file, whose spaces may lie between words."""
+        return self.replace(self.split(text))
+
     def loosely(self, text: str) -> Form:
         """Split part of a word, such as a stem, which may be spaced already."""
         return self.replace(text.split() if " " in text else self.split(text))

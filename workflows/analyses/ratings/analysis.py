@@ -85,10 +85,13 @@ class RatedForms(ItemForms):
     @cached_property
     def ceilings(self) -> dict[str, float]:
         """For each correlation, the highest that the raters' own agreement allows."""
+        return self.ceilings_among(self._all)
+
+    def ceilings_among(self, among: Mask) -> dict[str, float]:
         if self._responses is None:
             return {}
         found = {
-            name: split_half_ceiling(self._responses, kept, ranked)
+            name: split_half_ceiling(self._responses, kept & among, ranked)
             for name, kept, ranked in self._correlations()
         }
         return {name: value for name, value in found.items() if not np.isnan(value)}

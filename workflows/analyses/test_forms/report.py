@@ -40,7 +40,10 @@ def _method(compared: ItemComparison[ListedForms]) -> Method:
     forms = compared.items.table[compared.common]
     text = f"For {compared.title}, the models scored {counted(len(forms), 'test form')}."
     if compared.metrics:
-        text += " Those marked legal or grammatical were ranked against those marked otherwise."
+        text += (
+            " Those marked legal or grammatical were ranked against those marked illegal or "
+            "ungrammatical, and any others were left out of that ranking."
+        )
     if compared.comparable("legal_auc_unattested") in compared.metrics:
         text += (
             f" The dataset has {forms['attested'].sum():,} of them, which a model may simply "

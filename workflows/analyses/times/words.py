@@ -6,7 +6,8 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from wuglab.corpora.dataset import CONTROL, FILE_NUMBERS, Dataset, cached_with_dataset
+from wuglab.caching import cached_with
+from wuglab.corpora.dataset import CONTROL, FILE_NUMBERS, Dataset
 from wuglab.corpora.items.controls import IN_DATASET, LOG_FREQUENCY
 from wuglab.forms import Form
 from wuglab.models.base import Model
@@ -125,4 +126,4 @@ class TimedWords:
         return means.reindex(range(len(self.forms))).to_numpy()
 
 
-timed_words = cached_with_dataset(TimedWords)
+timed_words = cached_with(TimedWords)

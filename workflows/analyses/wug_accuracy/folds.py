@@ -7,7 +7,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from wuglab.corpora.dataset import Dataset, cached_with_dataset
+from wuglab.caching import cached_with
+from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.paradigms.pairs import pairs_of, paradigm_rows
 from wuglab.corpora.spec import DataSpec
 from wuglab.errors import InputError
@@ -56,7 +57,7 @@ QUICK_ANALOGY = Auxiliary(
 )
 
 
-@cached_with_dataset
+@cached_with
 def _sampled_paradigms(dataset: Dataset) -> Lexicon:
     pairs = _pairs(dataset)
     lemmas = _shuffled_lemmas(pairs)

@@ -65,7 +65,7 @@ def language_table(record: StudyRecord, effects: pd.DataFrame) -> pd.DataFrame:
     text = dict.fromkeys(["name", "family", "area", "pos"], "str")
     numbers = dict.fromkeys(["latitude", "longitude", "paradigm_size"], float)
     table = pd.DataFrame(rows).astype(text | numbers)
-    trials = record.trial_table[record.trial_table["status"] == "finished"]
+    trials = record.finished_table
     means = trials.reindex(columns=[*_LABELS, *_METRICS]).groupby(_LABELS).mean()
     table = table.join(means, on=_LABELS)
     within = effects[effects["versus"].isna()]

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wuglab.corpora.dataset import Dataset, cached_with_dataset
+from wuglab.caching import cached_with
+from wuglab.corpora.dataset import Dataset
 from wuglab.models.tsom.schedule import presentations
 from wuglab.models.tsom.settings import TsomSettings
 from wuglab.workflows.analysis import TrainedTrial
@@ -101,11 +102,11 @@ class TrialResults:
         return self.layout.measures(hits) | self.layout.sharing(nodes, lemmas)
 
 
-@cached_with_dataset
+@cached_with
 def _layout(dataset: Dataset) -> SymbolLayout:
     return SymbolLayout(described(dataset))
 
 
-@cached_with_dataset
+@cached_with
 def _form_rows(dataset: Dataset) -> WordRows:
     return WordRows.of(described(dataset), epochs=0)

@@ -45,7 +45,10 @@ def _achieved(study: InflectionStudy) -> str:
         f"counts, predicted {first['trie_accuracy']:.0%}."
     )
     if not isnan(unseen := first.get("held_out_recall_accuracy", nan)):
-        text += f" Recall of unseen forms was {unseen:.0%}, which is repetition, not inflection."
+        text += (
+            f" In the easier winner reading, recall was {first['recall_accuracy']:.0%} for the "
+            f"training forms and {unseen:.0%} for unseen ones, which is repetition, not inflection."
+        )
     if study.is_swept:
         text += (
             f" Across the {len(means)} settings, recall of the training forms was from "

@@ -39,7 +39,7 @@ class InflectionStudy:
         self.record = record
         self.conditions = conditions_of(record)
         self.twins = uniform_twins(self.conditions)
-        self.trials = record.trial_table[record.trial_table["status"] == "finished"]
+        self.trials = record.finished_table
         self.settings = {c.variant: variant_label(record, c.variant) for c in self.conditions}
         self.names = {c.dataset: dataset_name(record, c.dataset) for c in self.conditions}
         self.families = {

@@ -19,8 +19,9 @@ def unseen(study: InflectionStudy) -> Section | None:
     blocks: list[Block] = [
         Text(
             "Recall is given the word's own pattern of activation, so on an unseen form it is "
-            "repetition, not inflection. Each held-out form is compared with a nonword of its "
-            "length, which has its affixes round an invented stem."
+            "repetition, not inflection. It is measured in the winner reading here. Each held-out "
+            "form is compared with a nonword of its length, which has its affixes round an "
+            "invented stem."
         )
     ]
     drawn: set[str] = set()

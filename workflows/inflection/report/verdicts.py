@@ -26,8 +26,9 @@ def verdicts(study: InflectionStudy) -> Section:
     blocks: list[Block] = [*findings(study, claims), *_cautions(study), _headlines(study, claims)]
     if any(evidence.headline.rests_on_one_map for evidence in claims):
         advice = (
-            "Verdicts change with a map's settings, and this study tried only one map. Before you "
-            'rely on one, add a model with preset = "predictive" and see whether it agrees.'
+            "Verdicts change with a map's settings. Before you rely on one from a single map, test "
+            'the claim on a very different one too, such as preset = "predictive" beside the '
+            "default."
         )
         blocks.append(Text(advice))
     if tested := [evidence for evidence in claims if len(evidence.overall)]:

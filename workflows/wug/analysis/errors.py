@@ -4,7 +4,8 @@ from collections import defaultdict
 
 import pandas as pd
 
-from wuglab.corpora.dataset import Dataset, cached_with_dataset
+from wuglab.caching import cached_with
+from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.paradigms.pairs import pairs_of
 from wuglab.forms import Form, Pair
 from wuglab.workflows.wug.analysis.patterns import patterns_of
@@ -65,7 +66,7 @@ def _kind(given: Pair, right: list[Form], regular_word: bool | None, dataset: Da
     return OVER_REGULARISATION if is_over else "wrong irregular pattern"
 
 
-@cached_with_dataset
+@cached_with
 def _paradigms(dataset: Dataset) -> dict[str, set[Form]]:
     forms = defaultdict(set)
     for pair in pairs_of(dataset):

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from unicodedata import combining
 
-from wuglab.corpora.dataset import Dataset, cached_with_dataset
+from wuglab.caching import cached_with
+from wuglab.corpora.dataset import Dataset
 from wuglab.corpora.paradigms.annotation import paradigms_of
 from wuglab.corpora.paradigms.pairs import pairs_of
 from wuglab.errors import InputError
@@ -244,7 +245,7 @@ def _are_allomorphs(first: AffixPair, other: Pattern) -> bool:
     return sum(a != b for a, b in zip("".join(first), "".join(other), strict=True)) == 1
 
 
-@cached_with_dataset
+@cached_with
 def patterns_of(dataset: Dataset) -> DatasetPatterns:
     try:
         return DatasetPatterns(dataset)

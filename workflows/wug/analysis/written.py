@@ -4,7 +4,8 @@ from contextlib import suppress
 
 import pandas as pd
 
-from wuglab.corpora.dataset import Dataset, cached_with_dataset
+from wuglab.caching import cached_with
+from wuglab.corpora.dataset import Dataset
 from wuglab.errors import InputError
 from wuglab.models.inflecting.spelling import FormSpeller
 from wuglab.segmenting.segmenter import Segmenter
@@ -47,12 +48,12 @@ def _is_spelling(text: str, symbols: str, segmenter: Segmenter) -> bool:
     return False
 
 
-@cached_with_dataset
+@cached_with
 def _speller(dataset: Dataset) -> FormSpeller:
     return FormSpeller(dataset.segmenter)
 
 
-@cached_with_dataset
+@cached_with
 def _written_forms(dataset: Dataset) -> dict[tuple[str, str], str]:
     """Map each lemma and string of symbols to its text."""
     columns = ["lemma", "segments", "form"]

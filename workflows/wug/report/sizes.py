@@ -3,12 +3,12 @@
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from wuglab.figure_style import series_style
 from wuglab.workflows.reporting.document import Block, Figure, Finding, Section
 from wuglab.workflows.reporting.names import dataset_name, variant_label, variant_name
-from wuglab.workflows.reporting.panels import grid, legend
+from wuglab.workflows.reporting.panels import grid, legend, size_axis
 from wuglab.workflows.reporting.wording import capitalised
 from wuglab.workflows.wug.analysis.errors import ERRORS
 from wuglab.workflows.wug.report.errors import error_shares, irregular_questions
@@ -74,7 +74,7 @@ def _figure(study: StudyAnswers, rows: pd.DataFrame, errors: pd.DataFrame) -> Fi
                 [keys[kind]] = panel.plot(own["size"], own["share"], **series_style(number))
         title = f"{dataset_name(study.record, label)}: {variant_label(study.record, variant)}"
         panel.set(title=title, ylim=(0, 1.1 * errors["share"].max()))
-        _size_axis(panel, rows[rows["dataset"] == label])
+        _label_axes(panel, rows[rows["dataset"] == label])
     figure.supylabel("Share of all answers")
     legend(figure, keys, columns=2 if len(panels) == 1 else 4)
     caption = "Each kind of error at each size of the training data."
@@ -83,13 +83,7 @@ def _figure(study: StudyAnswers, rows: pd.DataFrame, errors: pd.DataFrame) -> Fi
     return Figure("errors-by-size", caption, figure)
 
 
-def _size_axis(panel: Axes, rows: pd.DataFrame) -> None:
-    panel.set(xscale="log", xlabel=capitalised(rows["unit"].iloc[0]))
-    panel.xaxis.set(major_formatter="{x:,.0f}", minor_locator=NullLocator())
-    low, high = rows["size"].min(), rows["size"].max()
-    ticks = [high]
-    for size in sorted(rows["size"].unique(), reverse=True):
-        if ticks[-1] / size > (high / low) ** 0.17:  # so that the labels do not overlap
-            ticks.append(size)
-    panel.set_xticks(ticks)
+def _label_axes(panel: Axes, rows: pd.DataFrame) -> None:
+    size_axis(panel, sorted(set(rows["size"])))
+    panel.set_xlabel(capitalised(rows["unit"].iloc[0]))
     panel.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
