@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any, Literal
 
 import numpy as np
@@ -137,7 +137,8 @@ def rows_of(connection: Connection, table: DeclaredTable, owner: int, *names: st
     with connection.execute(query.order_by(*sql.primary_key)) as result:
         if {"text", "json"}.isdisjoint(types.values()):
             # NumPy takes the driver's plain tuples several times faster than SQLAlchemy's rows.
-            columns = np.array(result.cursor.fetchall(), dtype=float).reshape(-1, len(types)).T
+            values = np.fromiter(chain.from_iterable(result.cursor.fetchall()), float)
+            columns = values.reshape(-1, len(types)).T
         else:
             columns = list(zip(*result, strict=True)) or [()] * len(types)  # type: ignore[assignment]
     pairs = zip(types.items(), columns, strict=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import log_softmax
+from scipy.special import softmax
 
 from wuglab.models.tsom.inputs import START, Words
 from wuglab.models.tsom.marking import Marking
@@ -40,15 +40,15 @@ class SymbolCalibration(NamedTuple):
         counts = np.bincount(after, minlength=inputs)
         # Good and Turing's estimate of the chance that a bigram is new.
         once = (np.unique(before * inputs + after, return_counts=True)[1] == 1).sum()
-        cues = _cues(sample, counts)[sample.guessed]
+        cues = _cues(sample, counts)[:, sample.guessed]
         observed = _among_seen(sample.words.inputs[sample.guessed], counts)
         return cls(counts, _logit_weights(cues, observed), (once + 1) / (len(after) + 2))
 
     def surprisals(self, marks: Marking) -> Reals:
         """Return the surprisal in bits of each input that the map read. A start's means nothing."""
         seen, inputs = self.counts > 0, marks.words.inputs
-        logs = log_softmax(_cues(marks, self.counts) @ self.weights, axis=1)
-        expected = np.exp(logs[np.arange(len(inputs)), _among_seen(inputs, self.counts)])
+        shares = softmax(np.tensordot(self.weights, _cues(marks, self.counts), 1), axis=1)
+        expected = shares[np.arange(len(inputs)), _among_seen(inputs, self.counts)]
         uniform = self.novelty / (seen.sum() + 1)
         unseen = max((~seen).sum() - 1, 1)  # the start marker is no outcome
         chances = np.where(seen[inputs], (1 - self.novelty) * expected + uniform, uniform / unseen)
@@ -61,29 +61,32 @@ def _among_seen(inputs: NDArray[np.int64], counts: NDArray[np.int64]) -> NDArray
 
 
 def _cues(marks: Marking, counts: NDArray[np.int64]) -> Reals:
-    """Return steps × seen inputs × 2: expectation as a share of the greatest, and log count."""
+    """Return 2 × steps × seen inputs: expectation as a share of the greatest, and log count."""
     expectations = marks.reading.expectations[:, counts > 0].astype(np.float64)
     greatest = expectations.max(axis=1, keepdims=True)
     shares = expectations / np.where(greatest > 0, greatest, 1)
-    return np.stack(np.broadcast_arrays(shares, np.log(counts[counts > 0])), axis=-1)
+    return np.stack(np.broadcast_arrays(shares, np.log(counts[counts > 0])))
 
 
 def _logit_weights(cues: Reals, observed: NDArray[np.int64]) -> Reals:
     """Maximise the likelihood by Newton's method, halving any step that would lower it."""
-    cues = cues - cues[np.arange(len(cues)), observed][:, None]  # the observed logit is then 0
+    steps = np.arange(len(observed))
+    cues = cues - cues[:, steps, observed, None]  # the observed logit is then 0
 
     def loss_and_chances(weights: Reals) -> tuple[float, Reals]:
-        logs = log_softmax(cues @ weights, axis=1)
-        loss = _RIDGE * weights @ weights / 2 - logs[np.arange(len(cues)), observed].sum()
-        return loss, np.exp(logs)
+        logits = np.tensordot(weights, cues, 1)
+        greatest = logits.max(axis=1, keepdims=True)
+        odds = np.exp(logits - greatest)
+        totals = odds.sum(axis=1, keepdims=True)
+        return _RIDGE * weights @ weights / 2 + (greatest + np.log(totals)).sum(), odds / totals
 
     weights = np.array([0.0, 1.0])  # the unigram
     loss, chances = loss_and_chances(weights)
     for _ in range(_NEWTON_STEPS):
-        weighted = chances[..., None] * cues
-        means = weighted.sum(axis=1)
-        curvature = weighted.reshape(-1, 2).T @ cues.reshape(-1, 2) - means.T @ means
-        step = np.linalg.solve(curvature + _RIDGE * np.eye(2), means.sum(axis=0) + _RIDGE * weights)
+        weighted = chances * cues
+        means = weighted.sum(axis=2)
+        curvature = weighted.reshape(2, -1) @ cues.reshape(2, -1).T - means @ means.T
+        step = np.linalg.solve(curvature + _RIDGE * np.eye(2), means.sum(axis=1) + _RIDGE * weights)
         while (trial := loss_and_chances(weights - step))[0] > loss:
             step /= 2
         weights, (loss, chances) = weights - step, trial

@@ -1,6 +1,7 @@
 """A trained TSOM."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -76,32 +77,30 @@ class Tsom(Model):
         return float((shares * np.log2(1 / shares)).sum() / np.count_nonzero(totals))
 
     def scores(self, forms: Sequence[Form]) -> NDArray[np.float64]:
-        known = self._known(forms)
-        return _scattered(self._scores(self._mark(list(compress(forms, known)))), known)
+        found = np.full(len(forms), np.nan)
+        for numbers, marks in self._marks_of_known(forms):
+            found[numbers] = self._scores(marks)
+        return found
 
     def measure(self, forms: Sequence[Form]) -> Columns:
-        known = self._known(forms)
-        marks = self._mark(list(compress(forms, known)), *RECALL)
-        columns: Columns = {
-            "score": self._scores(marks),
-            "recoded": marks.all_right(marks.reading.winners),
-            "recalled": marks.all_right(marks.reading.recalled),
-            "recalled_s21": marks.reading.recalled_s21,
-            "prediction_accuracy": marks.means(marks.hits),
-            "prediction_score": marks.means(marks.running_scores()),
-        }
-        scattered = {name: _scattered(values, known) for name, values in columns.items()}
-        return scattered | {"surprisal": self.surprisals(forms)}
+        found: Columns = defaultdict(lambda: np.full(len(forms), np.nan))
+        for numbers, marks in self._marks_of_known(forms, *RECALL, "expectations"):
+            for name, values in {
+                "score": self._scores(marks),
+                "recoded": marks.all_right(marks.reading.winners),
+                "recalled": marks.all_right(marks.reading.recalled),
+                "recalled_s21": marks.reading.recalled_s21,
+                "prediction_accuracy": marks.means(marks.hits),
+                "prediction_score": marks.means(marks.running_scores()),
+                "surprisal": marks.sums(self._surprisals(marks)),
+            }.items():
+                found[name][numbers] = values
+        return dict(found)
 
     def symbol_surprisals(self, forms: Sequence[Form]) -> list[NDArray[np.float64]]:
         found = [np.full(len(form) + 1, np.nan) for form in forms]
-        if not self.training_forms:  # release 0.1.0 did not save them
-            return found
-        known = np.flatnonzero(self._known(forms))
-        for start in range(0, len(known), FORMS_AT_ONCE):
-            numbers = known[start : start + FORMS_AT_ONCE]
-            marks = self._mark([forms[number] for number in numbers], "expectations")
-            bits = np.split(self._calibration.surprisals(marks), marks.words.bounds[1:-1])
+        for numbers, marks in self._marks_of_known(forms, "expectations"):
+            bits = np.split(self._surprisals(marks), marks.words.bounds[1:])[:-1]
             for number, values in zip(numbers, bits, strict=True):
                 found[number] = values[1:]
         return found
@@ -215,6 +214,20 @@ class Tsom(Model):
         order = np.array(sorted(range(len(forms)), key=forms.__getitem__), np.int64)
         return Marking(words, self._reader.read(words, order, parts), self.labels)
 
+    def _marks_of_known(
+        self, forms: Sequence[Form], *parts: Part
+    ) -> Iterator[tuple[list[int], Marking]]:
+        """Read the forms whose symbols it knows, some at a time, and give their places too."""
+        known = sorted(np.flatnonzero(self._known(forms)).tolist(), key=forms.__getitem__)
+        for start in range(0, len(known) or 1, FORMS_AT_ONCE):
+            numbers = known[start : start + FORMS_AT_ONCE]
+            yield numbers, self._mark([forms[number] for number in numbers], *parts)
+
+    def _surprisals(self, marks: Marking) -> NDArray[np.float64]:
+        if not self.training_forms:  # release 0.1.0 did not save them
+            return np.full(len(marks.words.inputs), np.nan)
+        return self._calibration.surprisals(marks)
+
     def _connections_used(self, marks: Marking) -> NDArray[np.float64]:
         winners = marks.reading.winners
         return self.connections.between(np.roll(winners, 1), winners).astype(np.float64)
@@ -242,12 +255,6 @@ class Tsom(Model):
     def _require_known(self, forms: Sequence[Form]) -> None:
         if refused := list(compress(forms, ~self._known(forms)))[:10]:
             raise InputError(*(f"{' '.join(form)}: {self.obstacle(form)}" for form in refused))
-
-
-def _scattered(values: NDArray[np.generic], known: NDArray[np.bool_]) -> NDArray[np.float64]:
-    column = np.full(len(known), np.nan)
-    column[known] = values
-    return column
 
 
 def _check_size(rows: int, columns: int, remedy: str) -> None:

@@ -40,6 +40,13 @@ class Reading(NamedTuple):
     expectations: Floats  # symbols × inputs: the greatest S3 among the nodes with each label
 
 
+class _ByLabel(NamedTuple):
+    """The nodes with label c have the `slots` at places starts[c] to starts[c + 1]."""
+
+    starts: NDArray[np.uint64]
+    slots: NDArray[np.uint64]
+
+
 class _Seats(NamedTuple):
     """The words that are being recalled by S21. Each leaves at its end or its first mistake."""
 
@@ -80,7 +87,10 @@ class Reader:
         mixtures = Mixture.of(self.alpha), Mixture.of(self.recall_alpha)
         refresh_all(self.spatial, grid)
         weights = self.spatial.proximities, self.links, self.links.outgoing()
-        _read(grid, *weights, self.labels, *mixtures, words, order, *scratch, reading)
+        by_label = np.argsort(self.labels, kind="stable")
+        starts = np.searchsorted(self.labels[by_label], np.arange(len(self.spatial.inputs) + 1))
+        groups = _ByLabel(starts.astype(np.uint64), grid.slots[by_label].astype(np.uint64))
+        _read(grid, *weights, self.labels, groups, *mixtures, words, order, *scratch, reading)
         return reading
 
 
@@ -91,6 +101,7 @@ def _read(
     links: Links,
     outgoing: Outgoing,
     labels: Codes,
+    groups: _ByLabel,
     mixture: Mixture,
     recall_mixture: Mixture,
     words: Words,
@@ -117,7 +128,7 @@ def _read(
                 store(patterns, (t + 1, tile), larger(load(patterns, (t, tile)), load(y, tile)))
             if t + 1 < length:
                 propagate(links, y, y_t[t + 1])
-                _expect(grid, labels, y_t[t + 1], start + t + 1, out)
+                _expect(grid, groups, y_t[t + 1], start + t + 1, out)
         for t in range(1, min(shared + 1, length)):
             out.expected[start + t] = out.expected[before + t]
             for c in range(out.expectations.shape[1] if len(out.expectations) else 0):
@@ -139,13 +150,15 @@ def _read(
 
 
 @inlined
-def _expect(grid: NodeGrid, labels: Codes, y_t: Floats, place: int, out: Reading) -> None:
+def _expect(grid: NodeGrid, groups: _ByLabel, y_t: Floats, place: int, out: Reading) -> None:
     """Note the node (S18) and the labels that this temporal input leads the map to expect."""
     out.expected[place] = strongest(y_t, grid)
     if len(out.expectations):
-        by_label = out.expectations[place]
-        for node, slot in enumerate(grid.slots):
-            by_label[labels[node]] = max(by_label[labels[node]], y_t.flat[slot])
+        for label in range(len(groups.starts) - 1):
+            greatest = np.float32(0)
+            for k in range(groups.starts[label], groups.starts[label + 1]):
+                greatest = max(greatest, y_t.flat[groups.slots[k]])
+            out.expectations[place, label] = greatest
 
 
 @inlined
