@@ -19,9 +19,11 @@ EXTRAS = {"install": "", "demo": "", "benchmark": "[benchmark]"}  # the other ta
 TASKS = {
     "install": [],
     "install-dev": [],  # with the tools of the other tasks
-    "demo": [
-        "wuglab run phonotactics --set seeds=[1,2,3]",
-        """wuglab run inflection --set seeds=[1,2,3] --set 'datasets=["eng", "deu"]'""",
+    "demo": [  # a part of each built-in study, whose whole run then trains only the rest
+        "wuglab run inflection --set seeds=[1,2,3] --set models={tsom={}}"
+        """ --set 'datasets=["eng", "deu", "ita"]'""",
+        "wuglab run phonotactics --set seeds=[1,2,3] --set models={cnet={},maxent={},ngram={}}"
+        """ --set 'datasets=["arabic-roots"]'""",
     ],
     "test": ["pytest -n 2 -m 'not slow'"],
     "test-interface": ["pytest -n 2 -m 'not slow' tests/python tests/cli tests/storage"],

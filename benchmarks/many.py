@@ -16,7 +16,7 @@ seeds = [1, 2, 3, 4, 5]
 [models.tsom]
 preset = "generalising"
 side = 30
-epochs = 8
+epochs = 4
 """
 
 

@@ -27,7 +27,6 @@ from wuglab.workflows.running.study_context import StudyContext
 
 TRIALS, WARMING, MIRRORED = 600, 200, 60
 WORKERS = 4
-TRIAL_SECONDS = 2
 
 
 @dataclass
@@ -68,39 +67,48 @@ def _planned(name: str, trials: int) -> Plan:
     return plan_study(read_study(study | {"name": name}, {}))
 
 
-def _rate(seconds: float) -> str:
-    return f"{seconds * 1000:.1f} ms, or {TRIAL_SECONDS / seconds:.0f} workers at {TRIAL_SECONDS} s"
+def _rate(seconds: float, trial_seconds: float) -> str:
+    return f"{seconds * 1000:.1f} ms, which keeps {trial_seconds / seconds:.0f} workers busy"
 
 
-def driver(workspace: Workspace) -> Iterator[tuple[str, str]]:
+def _train_one(path: Path) -> float:
+    """Write the outcome of a real trial to this file, and return the time that a worker takes."""
+    planned = _planned("one", 1).trials[0]
+    job = TrialJob.of(planned, StudyContext.of(planned, 0, set()))
+    job.prepare()
+    for _ in range(2):  # the first also loads libraries
+        started, work = process_time(), job.start()
+        while not work.done:
+            work.advance()
+        path.write_bytes(pickle.dumps(work.finish()))
+    return process_time() - started
+
+
+def driver(workspace: Workspace, outcome: Path, trial_seconds: float) -> Iterator[tuple[str, str]]:
     os.environ["PYTHONPATH"] = str(Path(__file__).parent)  # for the workers to find Replay
     ledger, plan, clock = workspace.create(), _planned("all", TRIALS), Clock()
-    study, outcome = plan.enrol(ledger).key, workspace.folder / "outcome"
+    study = plan.enrol(ledger).key
     places = enrol.unfinished_of(ledger, study)
 
     def job_at(position: int) -> TrialJob:
         planned = plan.trials[position]
         return TrialJob.of(planned, StudyContext.of(planned, study, set()))
 
-    work = job_at(0).start()
-    while not work.done:
-        work.advance()
-    outcome.write_bytes(pickle.dumps(work.finish()))
     with Execution(workers=WORKERS).pool(TRIALS, clock, node_check(plan), {}) as pool:
         scheduler = Scheduler(ledger, pool, lambda key: Replay(job_at(places[key]), outcome), clock)
         scheduler.add(places)
         scheduler.run()
     first, last = clock.readings[WARMING - 1], clock.readings[-1]
     wall, cpu = ((last[column] - first[column]) / (TRIALS - WARMING) for column in (0, 1))
-    yield "dispatching and storing a default Italian map", _rate(wall)
-    yield "the same, by the driver's CPU time", _rate(cpu)
+    yield "dispatching and storing it", _rate(wall, trial_seconds)
+    yield "the same, by the driver's CPU time", _rate(cpu, trial_seconds)
     stored = (workspace.folder / "ledger.db").stat().st_size / TRIALS
     yield "its share of the ledger", f"{stored / 1e6:.2f} MB"
     memory = f"{first[2] / 1e6:.0f} and {last[2] / 1e6:.0f} MB"
     yield f"the driver after {WARMING} and after {TRIALS} trials", memory
 
 
-def mirror(workspace: Workspace) -> Iterator[tuple[str, str]]:
+def mirror(workspace: Workspace, trial_seconds: float) -> Iterator[tuple[str, str]]:
     """Mirror studies that share the trials which `driver` has stored."""
     ledger = workspace.open()
 
@@ -113,11 +121,14 @@ def mirror(workspace: Workspace) -> Iterator[tuple[str, str]]:
 
     seconds_for("creating", 1)
     extra = seconds_for("many", MIRRORED + 1) - seconds_for("one", 1)
-    yield "mirroring such a trial", _rate(extra / MIRRORED)
+    yield "mirroring such a trial", _rate(extra / MIRRORED, trial_seconds)
 
 
 def measure() -> Iterator[tuple[str, str]]:
     gc.set_threshold(50_000)  # as the command does
     with TemporaryDirectory() as folder:
-        yield from driver(Workspace(Path(folder)))
-        yield from mirror(Workspace(Path(folder)))
+        workspace, outcome = Workspace(Path(folder)), Path(folder, "outcome")
+        seconds = _train_one(outcome)
+        yield "training and measuring a default Italian map", f"{seconds:.1f} s"
+        yield from driver(workspace, outcome, seconds)
+        yield from mirror(workspace, seconds)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from wuglab.models.coding import Codes, Floats
+from wuglab.models.coding import UNKNOWN, Codes, Floats
 from wuglab.models.maxent.automaton import Automaton, Indices, by_last_symbol
 from wuglab.models.maxent.ngrams import join_ngrams, split_behind
 
@@ -44,7 +44,9 @@ class Expectations:
         size = int(codes[-1]) + 1
         # NumPy's own allocation gets large pages, which makes filling this much quicker.
         coming = np.zeros((*ahead.shape, size))
-        split_behind(targets, factors, ahead, scales, endings, codes, coming)
+        is_off = codes[:-1] == UNKNOWN
+        on_tier, off_tier = (np.flatnonzero(mask).astype(np.uint32) for mask in (~is_off, is_off))
+        split_behind(targets, factors, ahead, scales, endings, on_tier, off_tier, coming)
         table = join_ngrams(targets, factors, scales, last, coming, size ** (order - 2))
         return table.reshape((size,) * order)
 
@@ -86,7 +88,8 @@ def _forward(
                 for x in range(segments):
                     then[targets[state, x]] += weight * factors[state, x]
         scales[t] = 1 / then.sum()
-        ahead[t + 1] *= scales[t]
+        for state in range(states):  # as an array expression, this takes seconds to compile
+            then[state] *= scales[t]
         log_scale -= np.log(scales[t])
     return ahead, scales, endings, log_partition
 

@@ -19,13 +19,12 @@ def split_behind(
     ahead: Floats,
     scales: Floats,
     endings: Floats,
-    codes: Codes,
+    on_tier: Indices,
+    off_tier: Indices,
     coming: Floats,
 ) -> None:
     """Fill `coming[t, s, c]`: `behind`, for the continuations whose first tier symbol is c."""
     (states, segments), size = targets.shape, coming.shape[2]
-    on_tier = np.flatnonzero(codes[:-1] != UNKNOWN).astype(np.uint32)
-    off_tier = np.flatnonzero(codes[:-1] == UNKNOWN).astype(np.uint32)
     behind, later = np.zeros(states), np.zeros(states)
     for t in range(len(ahead) - 1, -1, -1):
         scale = scales[t]

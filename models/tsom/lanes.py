@@ -28,7 +28,9 @@ _intrinsic: Any = numba.extending.intrinsic
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _CACHE_LINE = 64
 # The kernels allocate nothing, so they need not count references to arrays.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+# Only kernels may call the inner functions. A wrapper for Python would add seconds of compiling.
+_INNER = _OPTIONS | {"no_cpython_wrapper": True}
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _VERSION = blake2b(_SOURCES, digest_size=4).hexdigest()
 
@@ -42,12 +44,12 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a function that is inlined into the kernels that call it."""
-    return numba.njit(function, forceinline=True, **_OPTIONS)
+    return numba.njit(function, forceinline=True, **_INNER)
 
 
 def called(function: Callable[..., Any]) -> Any:
     """Compile a large part of a kernel by itself, so that its loops have all the registers."""
-    return numba.njit(function, **_OPTIONS)
+    return numba.njit(function, **_INNER)
 
 
 def zeros(*shape: int) -> Floats:
@@ -189,7 +191,7 @@ differ = _operation(2, _any_differs, types.boolean)
 def _define(symbol: Any, instruction: str) -> None:
     operation = _operation(2, lambda builder, a, b: getattr(builder, instruction)(a, b))
 
-    @overload(symbol)
+    @overload(symbol, jit_options=_INNER)
     def _(a, b):  # type: ignore[no-untyped-def]  # Numba compares it with the lambda's signature
         return (lambda a, b: operation(a, b)) if a == b == _lanes else None
 

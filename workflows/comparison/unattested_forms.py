@@ -8,9 +8,11 @@ from itertools import compress
 import numpy as np
 from numpy.random import Generator
 
+from wuglab.caching import cached_with
 from wuglab.forms import Form
 from wuglab.models.base import Model
 from wuglab.models.coding import Coded, Codes
+from wuglab.workflows.analysis import TrainedTrial
 from wuglab.workflows.statistics.item_estimates import (
     Floats,
     Ints,
@@ -81,6 +83,12 @@ def comparison_forms_of(attested: tuple[Form, ...]) -> ComparisonForms:
         weights.append(weight[:, new] * count / np.where(totals > 0, totals, 1))
     uniform, matched = np.hstack(weights)
     return ComparisonForms(tuple(forms), len(attested), uniform, matched)
+
+
+@cached_with
+def comparison_scores(trial: TrainedTrial) -> Floats:
+    """Score the comparison forms of a trial's dataset, once for all the analyses."""
+    return scores_of(trial.model, comparison_forms_of(trial.dataset.forms).forms)
 
 
 def rows_by_length(forms: Sequence[Form], symbols: Sequence[str]) -> dict[int, Codes]:

@@ -11,7 +11,11 @@ from wuglab.errors import InputError
 from wuglab.models.base import Learner, Model
 from wuglab.storage.declared import DeclaredTable
 from wuglab.workflows.analysis import Basis, StudyMetrics, TrainedTrial
-from wuglab.workflows.comparison.unattested_forms import comparison_forms_of, scores_of
+from wuglab.workflows.comparison.unattested_forms import (
+    comparison_forms_of,
+    comparison_scores,
+    scores_of,
+)
 from wuglab.workflows.phonotactics.likelihood import LIKELIHOOD, held_out_likelihood
 from wuglab.workflows.planning.holdout import form_splitter
 from wuglab.workflows.workflow import Evaluation, Splitter, Task, Workflow
@@ -65,5 +69,5 @@ class Phonotactics(Workflow):
         found = held_out_likelihood(trial.model, trial.dataset, held_out)
         if not trial.is_candidate:  # `evaluate` has given these AUCs, but not their intervals
             pool = comparison_forms_of(trial.dataset.forms)
-            found |= pool.held_out_estimates(scores_of(trial.model, pool.forms), held_out)
+            found |= pool.held_out_estimates(comparison_scores(trial), held_out)
         return found

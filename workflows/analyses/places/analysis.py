@@ -8,7 +8,7 @@ from wuglab.corpora.dataset import Dataset
 from wuglab.models.capabilities import Measures
 from wuglab.workflows.analyses.places.pairs import places_of
 from wuglab.workflows.analysis import Basis, ItemAnalysis, StudyMetrics, TrainedTrial
-from wuglab.workflows.comparison.unattested_forms import scores_of
+from wuglab.workflows.comparison.unattested_forms import comparison_scores, scores_of
 
 PLACES = ("ocp_adjacent_auc", "ocp_nonadjacent_auc", "doubling_preference")
 
@@ -28,4 +28,5 @@ class PlaceAvoidance(ItemAnalysis):
 
     def metrics(self, trial: TrainedTrial) -> StudyMetrics:
         places = places_of(trial.dataset)
-        return places.estimates(scores_of(trial.model, places.forms))
+        doubled = scores_of(trial.model, places.forms[len(places.pool.forms) :])
+        return places.estimates(np.append(comparison_scores(trial), doubled))
