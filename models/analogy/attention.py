@@ -16,6 +16,7 @@ from wuglab.models.analogy.comparison import (
     Weights,
     answer_cues,
     base_cue_sums,
+    inner,
     kernel,
     matching_sites,
     nearest_pairs,
@@ -81,7 +82,7 @@ def tune_weights(
     return right / len(order)
 
 
-@kernel
+@inner
 def _add_to_gradient(
     slopes: Weights,
     cues: Ints,
@@ -106,7 +107,7 @@ def _add_to_gradient(
                 gradient[row, cues[m, c]] += slope
 
 
-@kernel
+@inner
 def _adagrad_step(
     gradient: Weights, touched: Ints, rate: float, weights: Weights, squares: Weights
 ) -> None:

@@ -13,6 +13,7 @@ from wuglab.models.analogy.comparison import (
     Weights,
     answer_cues,
     base_cue_sums,
+    inner,
     kernel,
     matching_sites,
     nearest_pairs,
@@ -93,13 +94,13 @@ def build_answers(
     return old
 
 
-@kernel
+@inner
 def _empty_beam(most_units: int, credited: int) -> Beam:
     codes, built = np.zeros((BEAM, most_units), np.int32), np.zeros((BEAM, BUILT), np.int32)
     return Beam(codes, np.zeros(BEAM, np.int32), np.zeros(BEAM), built, np.zeros((BEAM, credited)))
 
 
-@kernel
+@inner
 def _extend(
     old: Beam,
     h: int,
@@ -136,7 +137,7 @@ def _extend(
     return True
 
 
-@kernel
+@inner
 def _append_edit(word: Ints, i: int, edit: int, known: Exemplars, codes: Ints, length: Any) -> int:
     """Add an edit's text to a reversed answer. Return the new length, or -1 if it does not fit."""
     at_edge = word[i] < FIRST_CODE

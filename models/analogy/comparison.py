@@ -15,7 +15,9 @@ from wuglab.models.analogy.exemplars import FOLLOWING, KEEP, Exemplars, Ints, Un
 
 Weights = NDArray[np.float32]
 
-kernel = njit(cache=True, error_model="numpy")
+kernel = njit(cache=True, error_model="numpy", no_cfunc_wrapper=True)
+# Only kernels may call the inner functions. A wrapper for Python would add seconds of compiling.
+inner = njit(error_model="numpy", no_cfunc_wrapper=True, no_cpython_wrapper=True)
 
 LEVELS = 8
 """Two sites are compared in several respects. Each has this many degrees of likeness, or cues."""
@@ -105,7 +107,7 @@ def _agreement(a: Ints, i: int, b: Ints, j: int, step: int, sorts: Ints, grain: 
     return LEVELS - 1
 
 
-@kernel
+@inner
 def nearest_pairs(
     word: Ints,
     cell: int | np.int64,
@@ -176,7 +178,7 @@ def nearest_pairs(
     return found
 
 
-@kernel
+@inner
 def matching_sites(
     word: Ints, i: int, near: NearestPairs, known: Exemplars, similarity: UnitSimilarity
 ) -> MatchingSites:
@@ -217,7 +219,7 @@ def matching_sites(
     return MatchingSites(neighbour[:n], site[:n], edit[:n], all_cues[:n])
 
 
-@kernel
+@inner
 def answer_cues(
     built: Ints,
     near: NearestPairs,
@@ -247,14 +249,14 @@ def answer_cues(
     return cues
 
 
-@kernel
+@inner
 def zone_row(word: Ints, i: int, similarity: UnitSimilarity) -> int:
     """Return the first of the two rows of weights for this site's sort and place."""
     place = min(len(word) - 3 - i, 3) if i > 3 or len(word) - i < 5 else i + 2
     return 1 + 2 * (6 * similarity.sort[word[i]] + (0 if word[i] < 4 else place))
 
 
-@kernel
+@inner
 def base_cue_sums(near: NearestPairs, found: MatchingSites, zone: int, weights: Weights) -> Weights:
     """Sum the weights of each match's cues, except those that depend on the answer so far."""
     zoned = np.empty((2, weights.shape[1]), np.float32)
@@ -273,7 +275,7 @@ def base_cue_sums(near: NearestPairs, found: MatchingSites, zone: int, weights: 
     return sums
 
 
-@kernel
+@inner
 def vote_shares(
     sums: Weights, cues: Ints, found: MatchingSites, zone: int, weights: Weights
 ) -> Weights:
