@@ -96,10 +96,12 @@ def init(workflow: Annotated[str, typer.Argument(help="inflection, phonotactics 
 
 
 def _dry_run(study: "StudyFile", workspace: "Workspace", replace: bool) -> None:
+    from wuglab.cli.progress import Display
     from wuglab.workflows.planning.plan import plan_study
     from wuglab.workflows.running.training import preview
 
-    plan = plan_study(study)
+    with Display() as display:
+        plan = plan_study(study, display)
     for notice in plan.notices:
         say(f"note: {notice}")
     if departures := preview(plan, workspace, replace=replace):

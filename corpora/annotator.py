@@ -32,7 +32,7 @@ class Annotator:
 
     def strata(self, lemmas: pd.Index) -> pd.Series:
         """Give each lemma the label by which the sample is stratified, or null if it is unknown."""
-        labels = by_lemma(whole_paradigms(self._lexicon, lemmas)).reindex(lemmas)
+        labels = by_lemma(whole_paradigms(self._lexicon, lemmas, with_stems=False)).reindex(lemmas)
         if self._spec.stratify == "class":
             return "of the class " + labels["inflection_class"]
         return labels["regular"].map({True: "regular", False: "irregular"})

@@ -22,14 +22,16 @@ def annotate(entries: pd.DataFrame, lexicon: WholeLexicon) -> pd.DataFrame:
     since that is all that a model sees.
     """
     keys = entries[_KEYS].fillna("")
-    whole = whole_paradigms(lexicon, keys["lemma"].unique())
+    whole = whole_paradigms(lexicon, keys["lemma"].unique(), with_stems=True)
     found = keys.merge(whole.drop_duplicates(_KEYS), how="left", on=_KEYS)
     stems = given.stems(_given_columns(entries), found, keys["segments"], found["paradigm"])
     table = entries[list(ENTRY_COLUMNS)].join(found[_LABELS]).join(stems)
     return typed(table[[*ENTRY_COLUMNS, *ANNOTATIONS]])
 
 
-def whole_paradigms(lexicon: WholeLexicon, lemmas: Collection[str]) -> pd.DataFrame:
+def whole_paradigms(
+    lexicon: WholeLexicon, lemmas: Collection[str], *, with_stems: bool
+) -> pd.DataFrame:
     """Return each form of these lemmas, with its paradigm's labels and its derived stem."""
     rows = lexicon.rows[lexicon.rows["lemma"].isin(lemmas)].reset_index(drop=True)
     own = _given_columns(rows)
@@ -39,7 +41,7 @@ def whole_paradigms(lexicon: WholeLexicon, lemmas: Collection[str]) -> pd.DataFr
     has_stem = own[given.STEM_COLUMNS].notna()
     is_settled = own["stem_family"].notna() & (has_stem.all(axis=1) | ~has_stem.any(axis=1))
     is_whole = sources.notna().all() and is_settled.all()
-    derived = lexicon.derive(rows[:0] if is_whole else rows).reindex(rows.index)
+    derived = lexicon.derive(rows[:0] if is_whole else rows, with_stems).reindex(rows.index)
     paradigm = (rows["part"] + "\t" + rows["lemma"]).where(rows["lemma"] != "")
     segments = rows["text"].map(lambda text: " ".join(lexicon.split(text))).astype("str")
     table = rows[["lemma", "cell"]].assign(segments=segments, paradigm=paradigm)

@@ -29,16 +29,23 @@ class WholeLexicon:
     alternations: Sequence[Sequence[Form]] = ()
     derivations: dict[str, DerivedMorphology] = field(default_factory=dict)  # by part of speech
 
-    def derive(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Return the DERIVED_COLUMNS for some rows, which must be whole paradigms."""
+    def derive(self, rows: pd.DataFrame, with_stems: bool) -> pd.DataFrame:
+        """Return the DERIVED_COLUMNS for some rows, which must be whole paradigms.
+
+        Stems take most of the time, so they are left empty unless they are wanted.
+        """
         parts = [
-            pd.DataFrame(list(self._derive(str(part), own)), own.index, DERIVED_COLUMNS, object)
+            pd.DataFrame(
+                list(self._derive(str(part), own, with_stems)), own.index, DERIVED_COLUMNS, object
+            )
             for part, own in rows[rows["lemma"] != ""].groupby("part")
         ]
         found = pd.concat(parts) if parts else pd.DataFrame(columns=DERIVED_COLUMNS)
         return found.reindex(rows.index)
 
-    def _derive(self, part: str, rows: pd.DataFrame) -> Iterator[tuple[object, ...]]:
+    def _derive(
+        self, part: str, rows: pd.DataFrame, with_stems: bool
+    ) -> Iterator[tuple[object, ...]]:
         if part not in self.derivations:
             own = self.rows[(self.rows["part"] == part) & (self.rows["lemma"] != "")]
             learned = self._paradigms(own, _lemmas_to_learn_from(own))
@@ -47,7 +54,7 @@ class WholeLexicon:
         paradigms = self._paradigms(rows, rows["lemma"].unique())
         derivation.add(paradigms)
         labels = {lemma: derivation.label(lemma) for lemma in paradigms}
-        stems = {lemma: derivation.stems(lemma) for lemma in paradigms}
+        stems = {lemma: derivation.stems(lemma) if with_stems else {} for lemma in paradigms}
         for lemma, text in zip(rows["lemma"].tolist(), rows["text"].tolist(), strict=True):
             stem = stems[lemma].get(self.split(text), (None,) * 4)
             yield *labels[lemma], derivation.classes.get(lemma), *stem

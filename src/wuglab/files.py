@@ -74,6 +74,11 @@ def note_read(path: Path, content: bytes | None) -> None:
 
     No output is then written over it, and a later run can tell whether it has changed.
     """
+    if _files_read.get(None) is not None:
+        note_digests({path.absolute(): None if content is None else sha256(content).hexdigest()})
+
+
+def note_digests(read: FileDigests) -> None:
+    """Add files to those that are being collected. The first reading of a file counts."""
     if (digests := _files_read.get(None)) is not None:
-        path, digest = path.absolute(), None if content is None else sha256(content).hexdigest()
-        digests[path] = digests.get(path) or digest  # the first reading counts
+        digests |= {path: digests.get(path) or digest for path, digest in read.items()}

@@ -1,6 +1,6 @@
-"""Prepares the process that saves a report's figures.
+"""Prepares a helper process, which reads datasets or saves a report's figures.
 
-It imports nothing heavy, so that the process ignores Ctrl-C before it loads Matplotlib.
+It imports nothing heavy, so that the process ignores Ctrl-C before it loads any large library.
 """
 
 import gc

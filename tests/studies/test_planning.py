@@ -2,6 +2,7 @@
 
 import random
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from lab import MAPS, ROOT, VERBS
 from wuglab import InputError
+from wuglab.workflows.planning import several_cores
 from wuglab.workflows.planning.holdout import HashSampler
 from wuglab.workflows.planning.plan import plan_study
 from wuglab.workflows.planning.study_file import built_in_studies, read_study
@@ -149,3 +151,27 @@ def test_features_whose_names_differ_only_in_case_are_told_apart(lab):
         return ids("grams.toml", datasets=["forms"], data=data, models={"maxent": {}})
 
     assert with_header("LAB,lab") != with_header("lab,LAB")
+
+
+def test_datasets_that_are_read_on_several_cores_give_the_same_plan(lab, monkeypatch):
+    Path("copy.csv").write_text(VERBS)
+    Path("empty.csv").write_text("")
+    datasets = ["verbs.csv", "empty.csv", "copy.csv", "sized"]
+    changes = {
+        "datasets": datasets,
+        "data.sized": {"path": "eng", "lemmas": [6, 9], "holdout": 0.2},
+    }
+    stages = []
+
+    def planned(**more):
+        plan = plan_study(read_study("maps.toml", changes | more), Mock(stage=stages.append))
+        held_out = [t.data.task(frozenset(), t.member.seed).held_out for t in plan.trials.values()]
+        return plan.digest, plan.notices, plan.inputs, plan.skipped, list(map(list, held_out))
+
+    expected = planned(skip_unusable=True)
+    monkeypatch.setattr(several_cores, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(several_cores, "SECONDS_BETWEEN_COUNTS", 0)
+    monkeypatch.setattr(several_cores, "_room_for_helpers", lambda: 2)
+    assert planned(skip_unusable=True) == expected
+    assert Path("copy.csv").absolute() in expected[2] and list(expected[3]) == ["empty"]
+    assert stages[-1] == "Reading the datasets: 3 of 4"

@@ -3,7 +3,7 @@
 import pickle
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import PurePath
 from typing import Any
@@ -18,9 +18,11 @@ from wuglab.corpora.spec import DataSpec
 from wuglab.errors import InputError, Problems
 from wuglab.forms import Bundle
 from wuglab.models.base import Extra, Lexicon
+from wuglab.orchestrator.events import Listener
 from wuglab.storage.records import SampleSize, StoredDataset, Vocabulary
 from wuglab.validated import unknown
 from wuglab.workflows.planning.identity import digest_of
+from wuglab.workflows.planning.several_cores import results_of
 from wuglab.workflows.planning.sizes import CommonHoldout
 from wuglab.workflows.planning.stored_data import for_storing, vocabulary_of
 from wuglab.workflows.planning.study_file import StudyFile
@@ -42,20 +44,21 @@ class DrawnDataset:
         self.lexicon = workflow.lexicon(dataset)
         self.workflow = workflow
         self.spec = spec
-        self._split = split or workflow.splitter(dataset, spec)
+        split = split or workflow.splitter(dataset, spec)
+        self._held_out = {seed: split(seed) for seed in seeds}
         self._digests: dict[frozenset[Extra], str] = {}
-        self.splits = {seed: _split_digest(self._split(seed)) for seed in seeds}
+        self.splits = {seed: _split_digest(mask) for seed, mask in self._held_out.items()}
 
     def task(self, extras: frozenset[Extra], seed: int) -> Task:
         lexicon = self.workflow.lexicon(self.dataset, extras)
-        return self.workflow.task_type(lexicon, self._split(seed), seed)
+        return self.workflow.task_type(lexicon, self._held_out[seed], seed)
 
     def training_part(self, seed: int) -> Dataset:
-        return self.workflow.training_part(self.dataset, self._split(seed))
+        return self.workflow.training_part(self.dataset, self._held_out[seed])
 
     def warnings(self) -> list[str]:
         """Say what a user should hear about the split of the first seed."""
-        return self.workflow.warnings(self.dataset, self._split(next(iter(self.splits))))
+        return self.workflow.warnings(self.dataset, next(iter(self._held_out.values())))
 
     def digest(self, extras: frozenset[Extra]) -> str:
         """Hash the parts of the data that a model with these extras reads."""
@@ -98,7 +101,7 @@ def label_of(entry: str) -> str:
 
 
 def open_datasets(
-    study: StudyFile, problems: Problems, skipped: dict[str, str]
+    study: StudyFile, problems: Problems, skipped: dict[str, str], listener: Listener
 ) -> list[StudyDataset]:
     """Open each dataset. One that is unusable is a problem, or else goes into `skipped`."""
     definition = study.definition
@@ -125,6 +128,7 @@ def open_datasets(
     except InputError as error:
         problems.add(*error.at(f"{study.place}: [defaults]").problems)
         return opened
+    jobs = {}
     for label, entry in entries.items():
         with problems.gathered(f"{study.place}: dataset {label}"):
             spec = DataSpec.parse(
@@ -135,12 +139,18 @@ def open_datasets(
                     f"the list of datasets has {entry!r}, but [data.{label}] has the path "
                     f"{spec.path!r}. Rename the table, or list it by its name."
                 )
-            try:
-                opened += _open(study, label, spec)
-            except InputError as error:
-                if not definition.skip_unusable:
-                    raise
-                skipped[label] = " ".join(error.problems[:3])
+            jobs[label] = partial(_open, study, label, spec)
+
+    def count(done: int) -> None:
+        listener.stage(f"Reading the datasets: {done:,} of {len(jobs):,}")
+
+    for label, result in zip(jobs, results_of(list(jobs.values()), count), strict=True):
+        if not isinstance(result, InputError):
+            opened += result
+        elif definition.skip_unusable:
+            skipped[label] = " ".join(result.problems[:3])
+        else:
+            problems.add(*result.at(f"{study.place}: dataset {label}").problems)
     if skipped and not opened:
         problems.add(*(f"{study.place}: dataset {label}: {why}" for label, why in skipped.items()))
     return opened

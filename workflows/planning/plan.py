@@ -9,6 +9,7 @@ from wuglab.errors import InputError, Problems
 from wuglab.files import FileDigests, files_read
 from wuglab.models.base import Settings
 from wuglab.models.kinds import kind_named
+from wuglab.orchestrator.events import Listener
 from wuglab.storage.database import Database
 from wuglab.storage.enrol import SourcesAfter, enrol
 from wuglab.storage.records import Member, StudyVersion, Variant
@@ -67,22 +68,22 @@ class Plan:
         return study_at(ledger, key)
 
 
-def plan_study(study: StudyFile) -> Plan:
+def plan_study(study: StudyFile, listener: Listener | None = None) -> Plan:
     """Plan a study, or raise InputError with every problem that it has."""
     with files_read() as inputs:
-        plan = _planned(study)
+        plan = _planned(study, listener or Listener())
     plan.inputs = inputs
     return plan
 
 
-def _planned(study: StudyFile) -> Plan:
+def _planned(study: StudyFile, listener: Listener) -> Plan:
     problems = Problems()
     problems.add(*study.problems)
     sweeps = _sweeps(study, problems)
     search = _search_spec(study, sweeps, problems)
     _check_trial_count(study, map(label_of, study.definition.datasets), sweeps, search)
     plan = Plan(study, [])
-    datasets = open_datasets(study, problems, plan.skipped)
+    datasets = open_datasets(study, problems, plan.skipped, listener)
     _check_trial_count(study, (dataset.label for dataset in datasets), sweeps, search)
     plan.notices += [f"{d.label}: {note}" for d in datasets for note in d.notes]
     for dataset in datasets:

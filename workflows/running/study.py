@@ -40,7 +40,7 @@ def run_study(
     from wuglab.workflows.planning.plan import plan_study
     from wuglab.workflows.running.training import Training
 
-    plan = plan_study(study)
+    plan = plan_study(study, listener)
     for notice in plan.notices:
         listener.notice(notice)
     ledger = workspace.create()
