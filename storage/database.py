@@ -165,7 +165,7 @@ def insert_rows(
                 end = len(values) - len(values) % size
                 if end:
                     statement = f"INSERT INTO {target} VALUES {', '.join([marks] * together)}"
-                    batches = (values[start : start + size] for start in range(0, end, size))
+                    batches = [values[start : start + size] for start in range(0, end, size)]
                     cursor.executemany(statement, batches)
                 values = values[end:]
         else:

@@ -5,7 +5,7 @@ of the attention weights, and an exemplar's similarity is the exponential of the
 `reference.py` has the same computation in plain Python, and is the place to start reading.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -15,9 +15,10 @@ from wuglab.models.analogy.exemplars import FOLLOWING, KEEP, Exemplars, Ints, Un
 
 Weights = NDArray[np.float32]
 
-kernel = njit(cache=True, error_model="numpy", no_cfunc_wrapper=True)
+kernel = njit(cache=True, error_model="numpy")
 # Only kernels may call the inner functions. A wrapper for Python would add seconds of compiling.
-inner = njit(error_model="numpy", no_cfunc_wrapper=True, no_cpython_wrapper=True)
+_WITHOUT_WRAPPERS: Any = {"no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+inner = njit(error_model="numpy", **_WITHOUT_WRAPPERS)
 
 LEVELS = 8
 """Two sites are compared in several respects. Each has this many degrees of likeness, or cues."""

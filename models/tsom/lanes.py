@@ -30,7 +30,7 @@ _CACHE_LINE = 64
 # The kernels allocate nothing, so they need not count references to arrays.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 # Only kernels may call the inner functions. A wrapper for Python would add seconds of compiling.
-_INNER = _OPTIONS | {"no_cpython_wrapper": True}
+_INNER: Any = _OPTIONS | {"no_cpython_wrapper": True}
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _VERSION = blake2b(_SOURCES, digest_size=4).hexdigest()
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from wuglab.errors import InputError
 
-__version__ = "0.3.0.dev0"
+__version__ = "0.3.0"
 __all__ = ["InputError", "check_model", "load", "register", "results", "run", "stimuli", "train"]
 
 if TYPE_CHECKING:

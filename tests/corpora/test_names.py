@@ -1,6 +1,7 @@
 import pytest
 
 from wuglab.errors import Problems
+from wuglab.orchestrator.events import Listener
 from wuglab.workflows.planning.datasets import open_datasets
 from wuglab.workflows.planning.study_file import read_study
 
@@ -33,6 +34,6 @@ def test_built_in_studies_ignore_the_current_folder(write, tmp_path, monkeypatch
     for name in ("arabic-roots", "english-onsets", "atlas-notes.txt"):
         write("ab\n", name)
     assert "wuglab:atlas-mlt" in read_study("atlas", {}).definition.datasets
-    opened = open_datasets(read_study("phonotactics", {}), Problems(), {})
+    opened = open_datasets(read_study("phonotactics", {}), Problems(), {}, Listener())
     sizes = {dataset.label: len(dataset.samples[0].dataset.forms) for dataset in opened}
     assert sizes == {"arabic-roots": 5220, "english-onsets": 55}

@@ -4,8 +4,12 @@ import json
 import os
 import shutil
 import sys
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
 
 import wuglab
 
@@ -15,7 +19,7 @@ STUDIES = {
         workflow = "inflection"
         seeds = [1, 2]
         datasets = ["dutch"]
-        data.dutch = { path = "examples/dutch.xlsx", lemmas = 8, holdout = 0.2 }
+        data.dutch = { path = "examples/dutch.xlsx", lemmas = 8, holdout = 0.2, times = "times.csv" }
         models.tsom = { side = 10, epochs = 8 }
     """,
     "harmony": """
@@ -28,12 +32,13 @@ STUDIES = {
         projections = "examples/ucla/Projections.txt"
         tests = "examples/ucla/TestingData.txt"
         [models]
-        cnet = { hidden = 2, epochs = 2 }
-        maxent = { max_constraints = 8 }
+        cnet = { hidden = 8, epochs = 2 }
+        squared = { kind = "cnet", preset = "squared-error", hidden = 2, epochs = 2 }
+        maxent = { preset = "hayes-wilson", max_constraints = 8 }
         ngram = {}
         tsom = { side = 8, epochs = 2, input = "features" }
-        likely = { kind = "cnet", hidden = 2, epochs = 2, training = "likelihood" }
-        induced = { kind = "maxent", preset = "words" }
+        likely = { kind = "cnet", hidden = 2, epochs = 2, tied = false }
+        induced = { kind = "maxent" }
         neighbours = {}
     """,
     "tuned": """
@@ -51,23 +56,49 @@ STUDIES = {
         workflow = "wug"
         seeds = [1]
         datasets = ["dutch"]
-        data.dutch = { path = "examples/dutch.xlsx", tests = "examples/nonce.csv", holdout = 0.2 }
         models = { rules = {}, analogy = {}, ngram = {} }
+        [data.dutch]
+        path = "examples/dutch.xlsx"
+        tests = "examples/nonce.csv"
+        productions = "productions.csv"
+        holdout = 0.2
     """,
 }
 
 TABLES = {
-    "verbs": ("trials", "epochs", "words", "symbols", "effects"),
+    "verbs": ("trials", "epochs", "words", "symbols", "effects", "times"),
     "harmony": ("trials", "epochs", "words", "symbols", "tests"),
     "tuned": ("trials", "search"),
-    "nonce": ("trials", "answers"),
+    "nonce": ("trials", "answers", "productions"),
 }
 NONCE = ["zwinken", "plaken"]
+PARTICIPLES = {
+    "zwinken": ["gezwinkt", "gezwonken"],
+    "plaken": ["geplaakt", "geplaken"],
+    "krijpen": ["gekrijpt", "gekrepen"],
+    "sporken": ["gesporkt", "gesporken"],
+}
+
+
+def write_responses():
+    """Make up six participants' reaction times and productions. They are random, not data."""
+    random, participants = np.random.default_rng(1), [f"p{n}" for n in range(6)]
+    words = pd.read_excel("examples/dutch.xlsx").iloc[:, 1:5].stack().drop_duplicates()[:60]
+    times = pd.DataFrame(product(participants, words), columns=["participant", "word"])
+    times["rt"] = random.lognormal(6.3, 0.15, len(times)).round()
+    times.to_csv("times.csv", index=False)
+    rows = [
+        (who, lemma, "ptcp", random.choice(forms))
+        for who, (lemma, forms) in product(participants, PARTICIPLES.items())
+    ]
+    productions = pd.DataFrame(rows, columns=["participant", "lemma", "cell", "form"])
+    productions.to_csv("productions.csv", index=False)
 
 
 def write(folder):
     os.chdir(folder)
     shutil.copytree(HERE.parents[1] / "examples", "examples")
+    write_responses()
     for name in ("expected", "models"):
         Path(name).mkdir()
     scores, forms = {}, {}

@@ -16,7 +16,7 @@ MORE = VERBS + "ring,past,rang,3\n"
 def run(lab, command, monkeypatch):
     """Runs the study, and tells whether it was planned."""
     plans, plan_study = [], plan.plan_study
-    monkeypatch.setattr(plan, "plan_study", lambda study: plans.append(1) or plan_study(study))
+    monkeypatch.setattr(plan, "plan_study", lambda *given: plans.append(1) or plan_study(*given))
     Path("grams.toml").write_text(STUDY)
 
     def run(*options):

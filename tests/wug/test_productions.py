@@ -9,6 +9,7 @@ from wuglab.corpora.dataset import Dataset
 from wuglab.errors import InputError, Problems
 from wuglab.forms import Pair
 from wuglab.models.analogy.settings import AnalogySettings
+from wuglab.orchestrator.events import Listener
 from wuglab.workflows.analyses.productions.baselines import ceilings, constant
 from wuglab.workflows.analyses.productions.patterns import PatternNamer
 from wuglab.workflows.analyses.productions.speakers import Speakers
@@ -39,7 +40,7 @@ def read(lab, paradigms):
         study = {"name": "wugs", "workflow": "wug", "datasets": ["verbs"], "seeds": [1]}
         study |= {"data": {"verbs": data | settings}, "models": {"rules": {}}}
         problems = Problems()
-        opened = open_datasets(read_study(study, {}, lab.folder), problems, {})
+        opened = open_datasets(read_study(study, {}, lab.folder), problems, {}, Listener())
         problems.check()
         return opened[0].samples[0].dataset
 

@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 from wuglab.figure_style import scatter_with_fit, series_style
 from wuglab.workflows.analyses.productions.comparison import OTHER, ProductionsComparison
 from wuglab.workflows.reporting.document import Figure
-from wuglab.workflows.reporting.panels import grid, legend, spread
+from wuglab.workflows.reporting.panels import Style, grid, legend, spread
 
 MOST_CELLS, MOST_PATTERNS = 6, 8
 
@@ -29,7 +29,7 @@ def pattern_figure(comparison: ProductionsComparison, variants: Sequence[str]) -
         keys["Speakers"] = panel.barh(places, people, color="0.82")[0]
         for number, offset in enumerate(spread(len(variants))):
             own = in_cell[in_cell["variant"] == variants[number]].set_index("pattern")
-            style = series_style(number) | {"linestyle": "none"}
+            style: Style = series_style(number) | {"linestyle": "none"}
             [line] = panel.plot(own["model_share"].reindex(people.index), places + offset, **style)
             keys[comparison.row_label(variants[number])] = line
         panel.set_yticks(places, people.index)

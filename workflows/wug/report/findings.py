@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter
 from wuglab.figure_style import series_style
 from wuglab.workflows.reporting.document import Block, Caution, Figure, Finding, Section, Table
 from wuglab.workflows.reporting.names import dataset_name, variant_label, variant_name
-from wuglab.workflows.reporting.panels import grid, legend, spread
+from wuglab.workflows.reporting.panels import Style, grid, legend, spread
 from wuglab.workflows.reporting.wording import capitalised, counted, listed
 from wuglab.workflows.statistics.crossed_estimates import CrossedEstimate, average
 from wuglab.workflows.wug.analysis.answers import HELD_OUT, TESTS
@@ -126,7 +126,7 @@ def _figure(study: StudyAnswers, shares: pd.DataFrame) -> Figure:
     for number, (variant, offset) in enumerate(zip(variants, spread(len(variants)), strict=True)):
         own = shares[(shares["variant"] == variant) & shares["title"].isin(titles)]
         places = np.array([titles.index(title) for title in own["title"]]) + offset
-        style = series_style(number) | {"linestyle": "none"}
+        style: Style = series_style(number) | {"linestyle": "none"}
         panel.hlines(places, own["low"], own["high"], style["color"], linewidth=1)
         [keys[variant_label(study.record, variant)]] = panel.plot(own["share"], places, **style)
     panel.hlines(np.arange(1, len(titles)) - 0.5, 0, 1, "0.9", linewidth=0.5)
