@@ -19,8 +19,12 @@ STUDIES = {
         workflow = "inflection"
         seeds = [1, 2]
         datasets = ["dutch"]
-        data.dutch = { path = "examples/dutch.xlsx", lemmas = 8, holdout = 0.2, times = "times.csv" }
         models.tsom = { side = 10, epochs = 8 }
+        [data.dutch]
+        path = "examples/dutch.xlsx"
+        times = "times.csv"
+        lemmas = 8
+        holdout = 0.2
     """,
     "harmony": """
         workflow = "phonotactics"
