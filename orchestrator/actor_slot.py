@@ -1,5 +1,6 @@
 """The driver's handle on one Ray actor, which holds a worker."""
 
+import gc
 import os
 import pickle
 from functools import cache
@@ -23,6 +24,7 @@ def _actor_class() -> Any:
     # actor can explain itself even on a node that has another wuglab, or none.
     class WuglabWorker:
         def set_up(self, snapshot_seconds: float, check: bytes) -> dict[str, str]:
+            gc.set_threshold(50_000)  # by default the collector runs often enough to slow a trial
             try:
                 from wuglab.orchestrator.host import this_host
                 from wuglab.orchestrator.worker import Worker
