@@ -42,7 +42,6 @@ def measure() -> list[tuple[str, str]]:
         presets = {name: _run(TsomSettings(**preset), italian) for name, preset in PRESETS.items()}
         large = _run(wide, many)
         memory = _peak_memory(wide, many)
-    scaling = (large.step / wide.side**2) / (small.step / usual.side**2)
     size = f"{usual.side}×{usual.side}"
     big = f"TSOM, {LARGE_FORMS:,} forms on {wide.side}×{wide.side}"
     return [
@@ -56,7 +55,7 @@ def measure() -> list[tuple[str, str]]:
             for name, run in presets.items()
         ),
         ("TSOM evaluation at every epoch", f"{small.evaluation:.1%} of training"),
-        (f"{big}: time per symbol and node", f"{scaling:.2f}× that at {size}"),
+        (f"{big}: a whole run", f"{large.whole:.0f} s"),
         (f"{big}: peak memory of its arrays", f"{memory / 1e6:.0f} MB"),
         (f"{big}: recall", f"{large.recall:.3f}"),
     ]

@@ -12,6 +12,7 @@ import pytest
 import safetensors.numpy
 
 import wuglab
+from wuglab.models.cnet.tied.model import TiedCnet
 from wuglab.models.kinds import KINDS, load_model
 from wuglab.models.saved import Saved
 from wuglab.storage.workspace import Workspace
@@ -89,6 +90,19 @@ def test_a_model_inflects_as_it_did(archive, lab):
             found = wuglab.load(source).inflect(words, "ptcp", top=2)
             assert found["form"].tolist() == expected["form"]
             assert found["score"].tolist() == pytest.approx(expected["score"], abs=1e-5)
+
+
+@pytest.mark.parametrize("archive", ARCHIVES[2:], ids=lambda archive: archive.name)
+def test_times_productions_and_a_tied_net_are_still_there(archive, lab):
+    with tarfile.open(archive) as packed:
+        packed.extractall(lab.folder, filter="data")
+    times, given = pd.read_csv("times.csv"), pd.read_csv("productions.csv")
+    stored = wuglab.results("verbs").table("times").query("seed == 1")
+    assert sorted(stored["time"]) == sorted(times["rt"])
+    produced = wuglab.results("nonce").table("productions").query("model == 'rules'")
+    assert sorted(produced["form"]) == sorted(given["form"])
+    [net] = wuglab.results("harmony").table("trials").query("model == 'cnet'")["trial"]
+    assert isinstance(wuglab.load(net), TiedCnet)
 
 
 def test_stored_settings_are_whole_and_mean_what_they_meant(scores, lab):
