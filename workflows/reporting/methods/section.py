@@ -16,7 +16,7 @@ from wuglab.workflows.reporting.wording import listed
 from wuglab.workflows.results.record import StudyRecord
 
 _TRAINING_SOFTWARE = {"python": "Python", "numpy": "NumPy", "scipy": "SciPy", "numba": "Numba"}
-_ANALYSIS_LIBRARIES = ("NumPy", "SciPy", "pandas", "statsmodels")
+_ANALYSIS_LIBRARIES = ("NumPy", "SciPy", "pandas")
 
 
 def methods_of(record: StudyRecord, of_analyses: Sequence[Method]) -> list[Block]:
