@@ -47,7 +47,7 @@ def measure() -> list[tuple[str, str]]:
     return [
         (f"Dense float32 M @ y, {size}", f"{dense * 1e6:.0f} µs"),
         (f"MiniSom's step, {size}", f"{minisom * 1e6:.0f} µs"),
-        ("TSOM training and its tests of recall, in Italian", f"{small.step * 1e6:.2f} µs a symbol"),
+        ("TSOM training with tests of recall, Italian", f"{small.step * 1e6:.2f} µs a symbol"),
         ("TSOM training against the dense product", f"{dense / small.step:.0f}× faster"),
         ("TSOM training against MiniSom's step", f"{minisom / small.step:.0f}× faster"),
         *(
