@@ -109,3 +109,12 @@ def test_a_table_of_languages_describes_a_dataset(tmp_path):
     table.write_text("code,Name,Family,Latitude,Longitude\ndutch,Dutch,Indo-European,52.0,5\n")
     about = sample(DUTCH, metadata=str(table), name="Nederlands").language
     assert (about.name, about.family, about.longitude) == ("Nederlands", "Indo-European", 5)
+
+
+def test_a_periphrasis_is_matched_by_its_symbols_and_not_its_words(read):
+    rows = [
+        f"{stem},prf,has {stem}ed,{stem < 'd'}\n" for stem in ("ak", "bo", "ci", "du", "el", "fa")
+    ]
+    settings = {"lemmas": 6, "stratify": "regularity", "match": "length", "periphrases": "keep"}
+    dataset = read("lemma,cell,form,regular\n" + "".join(rows), **settings)
+    assert any("length, their means run from 8 to 8" in choice for choice in dataset.choices)
