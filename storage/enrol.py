@@ -64,7 +64,6 @@ def add_members(connection: Connection, study: int, members: Sequence[Member]) -
 
 
 def _insert_members(connection: Connection, study: int, members: Sequence[Member]) -> None:
-    """Insert by column, which is several times quicker than by member in a large study."""
     if not members:
         return
     given = _by_column(Member._fields, members)

@@ -22,8 +22,10 @@ MOST_TIED = 0.5
 class RatingsComparison(ItemComparison[RatedForms]):
     def __init__(self, record: StudyRecord, trials: Sequence[Trial]) -> None:
         super().__init__(record, trials, RATINGS, RatedForms)
-        on_common = self.items.ceilings_among(self.common).items()
-        self.ceilings = self.items.ceilings | {self.comparable(m): value for m, value in on_common}
+        self.ceilings = dict(self.items.ceilings)
+        if not self.common.all():
+            on_common = self.items.ceilings_among(self.common).items()
+            self.ceilings |= {self.comparable(metric): value for metric, value in on_common}
 
     @cached_property
     def estimates(self) -> dict[str, dict[str, CrossedEstimate]]:
