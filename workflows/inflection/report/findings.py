@@ -51,7 +51,7 @@ def _achieved(study: InflectionStudy) -> str:
         )
     if study.is_swept:
         text += (
-            f" Across the {len(means)} settings, recall of the training forms was from "
+            f" Across the {len(means)} settings, recall of the training forms by S21 was from "
             f"{recall.min():.0%} to {recall.max():.0%}."
         )
     return text
